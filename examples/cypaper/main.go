@@ -24,10 +24,11 @@ func main() {
 		if *maxH11 < study.LeastMaxH11 || *maxH11 > study.GreatestMaxH11 {
 			return cli.UsageError(fmt.Sprintf("-max-h11 must be from %d to %d", study.LeastMaxH11, study.GreatestMaxH11))
 		}
-		if err := app.CanWrite(*out); err != nil {
+		file, err := app.NewFile("-out", *out)
+		if err != nil {
 			return err
 		}
 		report, stopped := study.Run(ctx, &study.Options{MaxH11: *maxH11, Seed: app.Seed, Workers: app.Workers, Progress: app.Progress("sections")})
-		return errors.Join(stopped, report.Publish(app, *out))
+		return errors.Join(stopped, report.Publish(app, file))
 	})
 }

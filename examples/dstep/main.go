@@ -2,11 +2,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
@@ -31,7 +30,12 @@ func main() {
 			name, read = app.Args[0], input.Rational
 		}
 		p, err := read(ctx, name)
-		if err := errors.Join(err, app.CanWrite(*out)); err != nil {
+		if err != nil {
+			return err
+		}
+		app.Builtin = len(app.Args) == 0
+		file, err := app.NewFile("-out", *out)
+		if err != nil {
 			return err
 		}
 		q, err := prismatoid.New(p)
@@ -49,12 +53,12 @@ func main() {
 			_ = table.Print(row) // the error is kept, and seen at exit
 		}
 		s, stopped := q.DStep(ctx, opts)
-		if s == nil || *out == "" {
+		if s == nil {
 			return stopped
 		}
-		var text bytes.Buffer
-		err = rational.WriteInequalities(&text, s.Inequalities, "strong d-step construction on "+name,
-			fmt.Sprintf("the vertices of the first and of the last %d rows are %d edges apart", s.Graph.Dim, s.Graph.Distance))
-		return errors.Join(stopped, err, os.WriteFile(*out, text.Bytes(), 0o666))
+		distance := fmt.Sprintf("the vertices of the first and of the last %d rows are %d edges apart", s.Graph.Dim, s.Graph.Distance)
+		return errors.Join(stopped, file.Save(stopped, func(w io.Writer) error {
+			return rational.WriteInequalities(w, s.Inequalities, "strong d-step construction on "+name, distance)
+		}))
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +20,7 @@ type program struct {
 	test, save, plot, model, start string
 	search                         eql.SearchOptions
 	format                         table.Options
+	modelFile, plotFile            *cli.File
 }
 
 func newProgram(app *cli.App) *program {
@@ -92,23 +92,28 @@ func (p *program) checkFlags() error {
 		return cli.UsageError("-restarts and -max-size must not be negative")
 	case p.plot != "" && !slices.Contains(plots.Formats(), p.plotFormat()):
 		return cli.UsageError("the name after -plot must end in .png, .svg or .pdf")
-	case p.plot != "" && p.plot == p.save:
-		return cli.UsageError("-save and -plot name the same file")
 	}
-	// Find a bad destination now, not after the search.
-	for _, out := range []string{p.save, p.plot} {
-		if _, err := os.Stat(filepath.Dir(out)); err != nil {
-			return err
-		}
+	err := p.nameFiles()
+	if err == nil && p.start != "" {
+		p.search.Start, err = loadModel(p.start)
 	}
-	if old, err := os.Stat(p.save); err == nil && old.Size() > 0 {
+	return err
+}
+
+// nameFiles finds a bad destination before the search. The model of -start may be
+// improved in place, so only -plot is kept from it.
+func (p *program) nameFiles() (err error) {
+	p.Builtin = len(p.Args) == 0
+	p.Uses(p.test)
+	if p.modelFile, err = p.NewFile("-save", p.save); err != nil {
+		return err
+	}
+	if p.modelFile.HoldsData() {
 		if _, err := loadModel(p.save); err != nil {
 			return cli.UsageError(fmt.Sprintf("-save would overwrite %s, which is not a model that fit can read", p.save))
 		}
 	}
-	var err error
-	if p.start != "" {
-		p.search.Start, err = loadModel(p.start)
-	}
+	p.Uses(p.start)
+	p.plotFile, err = p.NewFile("-plot", p.plot)
 	return err
 }

@@ -64,7 +64,7 @@ func (p *program) learn(ctx context.Context, d, test *eql.Data) error {
 	if err != nil {
 		err = fmt.Errorf("%w; this is the best formula so far", context.Cause(ctx))
 	}
-	return errors.Join(err, p.report(result.Best, result.Table, test), p.saveModel(result.Best.Model), p.savePlot(result, d, test))
+	return errors.Join(err, p.writeFiles(err, result, d, test), p.report(result.Best, result.Table, test))
 }
 
 func (p *program) predict(ctx context.Context) error {

@@ -1,12 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -112,24 +111,10 @@ func printPrediction(out *cli.Table, line int, y float64) error {
 	return out.Print(row)
 }
 
-func (p *program) saveModel(m *eql.Model) error {
-	return save(p.save, func(b *bytes.Buffer) error { return m.Save(b) })
-}
-
-func (p *program) savePlot(r *eql.Result, d, test *eql.Data) error {
-	return save(p.plot, func(b *bytes.Buffer) error {
-		return plots.Write(b, r, d, &plots.Options{Format: p.plotFormat(), Test: test})
-	})
-}
-
-// save touches the file, if one is named, only once its content is complete.
-func save(path string, write func(*bytes.Buffer) error) error {
-	if path == "" {
-		return nil
+// writeFiles saves the model and the plot. Those of a stopped search replace nothing.
+func (p *program) writeFiles(stopped error, r *eql.Result, d, test *eql.Data) error {
+	draw := func(w io.Writer) error {
+		return plots.Write(w, r, d, &plots.Options{Format: p.plotFormat(), Test: test})
 	}
-	var b bytes.Buffer
-	if err := write(&b); err != nil {
-		return err
-	}
-	return os.WriteFile(path, b.Bytes(), 0o666)
+	return errors.Join(p.modelFile.Save(stopped, r.Best.Model.Save), p.plotFile.Save(stopped, draw))
 }

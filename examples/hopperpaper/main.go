@@ -19,7 +19,8 @@ func main() {
 		if len(app.Args) > 0 {
 			return cli.UsageError("this program reads no file; name its page with -out")
 		}
-		if err := app.CanWrite(*out); err != nil {
+		file, err := app.NewFile("-out", *out)
+		if err != nil {
 			return err
 		}
 		budget := study.Short
@@ -27,6 +28,6 @@ func main() {
 			budget = study.Full
 		}
 		report, stopped := study.Run(ctx, study.Options{Budget: budget, Seed: app.Seed, Workers: app.Workers, Progress: app.Progress("sections")})
-		return errors.Join(stopped, report.Publish(app, *out))
+		return errors.Join(stopped, report.Publish(app, file))
 	})
 }

@@ -1,7 +1,6 @@
 package rundir
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,9 +14,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 const (
@@ -86,7 +85,7 @@ func (d *Dir) open(ctx context.Context) error {
 		return errors.New("it holds other files and no run; name a new or empty directory")
 	}
 	if ours, err := d.lock.TryLock(); err != nil {
-		return err
+		return outfile.ExplainLock(err)
 	} else if !ours {
 		return ErrInUse
 	}
@@ -185,7 +184,7 @@ func (d *Dir) save(ctx context.Context) error {
 }
 
 func (d *Dir) write(name string, data []byte) error {
-	return atomic.WriteFile(filepath.Join(d.path, name), bytes.NewReader(data))
+	return outfile.WriteBytes(filepath.Join(d.path, name), data)
 }
 
 // Close saves the run and releases the directory.

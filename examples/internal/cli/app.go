@@ -6,9 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/facetwork/facetwork/internal/wire"
@@ -24,6 +22,9 @@ type App struct {
 	Args []string
 	// Out is standard output, buffered, and flushed ten times a second.
 	Out *Output
+	// Builtin is set by a program that runs its built-in case, before it calls
+	// NewFile. The result then replaces no file.
+	Builtin bool
 
 	JSON    bool
 	Workers int
@@ -35,6 +36,8 @@ type App struct {
 	RemoteTasks int
 
 	progress progress
+	used     []string
+	files    []*File
 }
 
 const maxWorkers = 4096
@@ -67,13 +70,15 @@ type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
 
-// Run parses the command line, calls job with a context that Ctrl-C and
-// -timeout end, and exits.
+// Run parses the command line, calls job with a context that Ctrl-C, SIGTERM,
+// SIGHUP and -timeout end, and exits.
 func (a *App) Run(job func(ctx context.Context) error) {
 	a.parse(a.CommandLine)
 	err := a.run(job)
 	a.progress.clear()
-	if err = errors.Join(err, a.Out.Flush()); err == nil {
+	err = errors.Join(err, a.Out.Flush())
+	a.tellOfFilesKept()
+	if err == nil {
 		os.Exit(0)
 	}
 	a.Warn(err.Error())
@@ -112,8 +117,7 @@ func (a *App) run(job func(ctx context.Context) error) error {
 	ballast := make([]byte, 24<<20)
 	defer runtime.KeepAlive(ballast)
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	ctx := untilSignal()
 	if a.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, a.Timeout, fmt.Errorf("stopped by -timeout after %v", a.Timeout))

@@ -1,14 +1,11 @@
 package hunt
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
@@ -18,22 +15,31 @@ import (
 
 type reporter struct {
 	*Hunt
-	game   *hopper.Game
+	best   *keeper
+	image  *cli.File
 	table  *cli.Table
 	status func(string)
 	// size is what a find's points are to its polytope.
 	size    string
 	printed int
-	drawn   time.Time
+	// warned says that a failure to save a find has been told.
+	warned bool
+	drawn  time.Time
 }
 
-func newReporter(h *Hunt, s *Setup) *reporter {
-	r := &reporter{Hunt: h, game: &s.Game, status: h.app.Status(), size: "vertices", drawn: time.Now()}
+func newReporter(ctx context.Context, h *Hunt, s *Setup) (r *reporter, err error) {
+	r = &reporter{Hunt: h, status: h.app.Status(), size: "vertices", drawn: time.Now()}
 	if s.Game.Polar {
 		r.size = "facets"
 	}
 	if h.plot == "" && h.Dir != "" {
 		h.plot = filepath.Join(h.Dir, "best.png")
+	}
+	if r.best, err = newKeeper(ctx, h, &s.Game); err != nil {
+		return nil, err
+	}
+	if r.image, err = h.app.NewFile("-plot", h.plot); err != nil {
+		return nil, err
 	}
 	columns := []cli.Column{{Key: "best"}, {Key: r.size}}
 	if h.Game == Neighbourly {
@@ -41,22 +47,30 @@ func newReporter(h *Hunt, s *Setup) *reporter {
 	}
 	r.table = h.app.NewTable(append(columns, cli.Column{Key: "reached"}, cli.Column{Key: "seconds", Width: 9},
 		cli.Column{Key: "evaluations", Width: 13}, cli.Column{Key: "origin", Width: -1})...)
-	return r
+	return r, nil
 }
 
-func (r *reporter) progress(result hopper.Result) {
+// progress reports nothing until the best find is on disk.
+func (r *reporter) progress(ctx context.Context, result hopper.Result) {
+	if result.Best == nil {
+		return
+	}
+	if err := r.best.update(ctx, result.Best); err != nil {
+		if !r.warned {
+			r.app.Warn(err.Error() + "; the search goes on, and will try again")
+		}
+		r.warned = true
+		return
+	}
 	for ; r.live && r.printed < len(result.Finds); r.printed++ {
 		find := &result.Finds[r.printed]
 		row := r.row(find, find.Seconds, find.Evaluations)
 		row.Int("find", r.printed+1)
 		_ = r.table.Print(row) // the error is kept, and seen at the last write
 	}
-	if result.Best == nil {
-		return
-	}
 	r.status(fmt.Sprintf("best %d with %d %s, %d finds, %.3g evaluations, %v", result.Best.Value, len(result.Best.Points), r.size,
 		len(result.Finds), float64(result.Evaluations), time.Duration(result.Seconds)*time.Second))
-	if time.Since(r.drawn) > time.Minute {
+	if time.Since(r.drawn) > time.Minute && !r.image.IsStream() {
 		r.drawn = time.Now()
 		_ = r.draw(result) // the last drawing reports its error
 	}
@@ -77,7 +91,7 @@ func (r *reporter) row(find *hopper.Find, seconds float64, evaluations int64) *c
 	return row
 }
 
-func (r *reporter) finish(ctx context.Context, result hopper.Result, arguments []string) error {
+func (r *reporter) finish(ctx context.Context, result hopper.Result) error {
 	row := r.row(result.Best, result.Seconds, result.Evaluations)
 	if row.Bool("reached", result.Reached); r.Game == Neighbourly {
 		row.Int("types", result.Kinds)
@@ -85,32 +99,34 @@ func (r *reporter) finish(ctx context.Context, result hopper.Result, arguments [
 	if result.Best == nil {
 		return r.table.Print(row)
 	}
-	var ext bytes.Buffer
-	err := r.game.Write(ctx, &ext, *result.Best, "command: "+r.app.Flags.Name()+" "+strings.Join(arguments, " "))
-	if err == nil && r.out != "" {
-		err = os.WriteFile(r.out, ext.Bytes(), 0o666)
+	err := errors.Join(r.best.finish(ctx, result), r.draw(result))
+	if r.Dir != "" || r.out != "" && r.best.saved == result.Best {
+		return errors.Join(err, r.table.Print(row))
 	}
 	// A find that is in no file goes to the output, so that it is never lost.
-	unsaved := r.Dir == "" && (r.out == "" || err != nil)
-	if unsaved {
-		row.String("ext", ext.String())
-	}
-	if err = errors.Join(err, r.table.Print(row)); unsaved && !r.app.JSON {
-		_, failure := fmt.Fprintf(r.app.Out, "\n%s", &ext)
+	ext, failure := r.best.ext(ctx, result.Best)
+	row.String("ext", string(ext))
+	err = errors.Join(err, failure, r.table.Print(row))
+	if !r.app.JSON {
+		_, failure = fmt.Fprintf(r.app.Out, "\n%s", ext)
 		err = errors.Join(err, failure)
 	}
-	return errors.Join(err, r.draw(result))
+	return err
 }
 
 func (r *reporter) draw(result hopper.Result) error {
-	if r.plot == "" {
+	if r.image == nil {
 		return nil
 	}
 	png, err := chart.PNG(9, History(r.Problem, result)...)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(r.plot, png, 0o666)
+	// A run that is resumed draws all that it drew before.
+	if result.Reached || r.Dir != "" {
+		return r.image.Write(cli.Bytes(png))
+	}
+	return r.image.WritePartial(cli.Bytes(png))
 }
 
 // History draws the best value against time and, where they are the point of the

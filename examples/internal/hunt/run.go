@@ -46,7 +46,7 @@ func New(app *cli.App, game string) *Hunt {
 	h := &Hunt{Problem: Problem{Game: game}, app: app}
 	h.AddFlags(app.Flags)
 	app.Flags.StringVar(&h.Dir, "dir", "", "keep the run and every find in this `directory`, and resume it if it is there")
-	app.Flags.StringVar(&h.out, "out", "", "write the best find to this `file`, in cddlib's format")
+	app.Flags.StringVar(&h.out, "out", "", "keep the best find in this `file`, in cddlib's format; a better one that is there stays")
 	app.Flags.StringVar(&h.plot, "plot", "", "draw the best find against time in this PNG `file` (default: best.png in -dir)")
 	app.Flags.BoolVar(&h.live, "finds", false, "print a line for each find as it is recorded")
 	return h
@@ -69,11 +69,12 @@ func (h *Hunt) Run(ctx context.Context, search func(*Setup) (hopper.Result, erro
 		defer func() { err = errors.Join(err, dir.Close()) }()
 		s.Options.Repository = dir
 	}
-	if err := errors.Join(h.app.CanWrite(h.out), h.app.CanWrite(h.plot)); err != nil {
+	report, err := newReporter(ctx, h, s)
+	if err != nil {
 		return err
 	}
-	report := newReporter(h, s)
-	s.Options.Progress = report.progress
+	keeping := context.WithoutCancel(ctx)
+	s.Options.Progress = func(result hopper.Result) { report.progress(keeping, result) }
 	result, stopped := search(s)
 	if result.Best == nil && stopped != nil {
 		return stopped
@@ -81,7 +82,7 @@ func (h *Hunt) Run(ctx context.Context, search func(*Setup) (hopper.Result, erro
 	if stopped == nil && !result.Reached {
 		stopped = errors.New("the goal was not reached")
 	}
-	return errors.Join(stopped, report.finish(context.WithoutCancel(ctx), result, h.app.CommandLine))
+	return errors.Join(stopped, report.finish(keeping, result))
 }
 
 func (h *Hunt) readStarts(ctx context.Context, s *Setup) error {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
 	"github.com/facetwork/facetwork/examples/internal/cli"
@@ -57,16 +56,21 @@ func (b *Builder) Figure(name, caption string, centimetres float64, panels ...*c
 	}
 }
 
-// Publish writes the page to a file and prints the headlines. A report with no
-// section leaves an earlier page as it is.
-func (r *Report) Publish(app *cli.App, path string) error {
+// Publish writes the page to a file and prints the headlines. A report that is
+// incomplete leaves an earlier page as it is.
+func (r *Report) Publish(app *cli.App, file *cli.File) error {
 	if len(r.Sections) == 0 {
 		return nil
 	}
 	html, err := r.HTML()
-	if err == nil {
-		err = os.WriteFile(path, html, 0o666)
+	if err != nil {
+		return err
 	}
+	write := file.Write
+	if r.Incomplete != "" {
+		write = file.WritePartial
+	}
+	err = write(cli.Bytes(html))
 	if err != nil {
 		return err
 	}
@@ -79,6 +83,8 @@ func (r *Report) Publish(app *cli.App, path string) error {
 		err = errors.Join(err, table.Print(row))
 	}
 	err = errors.Join(err, app.Out.Flush())
-	app.Warn("wrote " + path)
+	if file != nil {
+		app.Warn("wrote " + file.Name())
+	}
 	return err
 }
