@@ -5,16 +5,11 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"sync"
-	"time"
-
-	"go.etcd.io/bbolt"
 
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/internal/ordered"
+	"github.com/facetwork/facetwork/internal/boltfile"
 )
-
-const commitInterval = 250 * time.Millisecond
 
 // LabelAll is [features.LabelAll], except that it takes from the store what is
 // there and adds the rest. A failure to write ends the sequence with an error,
@@ -23,10 +18,10 @@ func (s *Store) LabelAll(ctx context.Context, facets []features.Facet, opts *fea
 	return func(yield func(features.Sample, error) bool) {
 		ctx, fail := context.WithCancelCause(ctx)
 		defer fail(nil)
-		r := &run{store: s, options: *cmp.Or(opts, new(features.Options))}
+		r := &run{labels: s.file.NewBatch(labelsBucket, fail), options: *cmp.Or(opts, new(features.Options))}
 		r.options.Budget, r.options.Width = cmp.Or(r.options.Budget, features.DefaultBudget), cmp.Or(r.options.Width, features.DefaultWidth)
 		r.settings = settingsOf(r.options)
-		finish := sync.OnceValue(r.keepCommitting(fail))
+		finish := r.labels.Finish
 		defer func() { _ = finish() }() // if the consumer has left, there is no one to tell
 
 		bulk := r.samples
@@ -51,18 +46,12 @@ func (s *Store) LabelAll(ctx context.Context, facets []features.Facet, opts *fea
 	}
 }
 
-// run is one call of LabelAll. Workers hand in records as they finish, not in
-// the order of the facets, so a slow facet keeps no others from the disk.
+// run is one call of LabelAll.
 type run struct {
-	store    *Store
+	labels   *boltfile.Batch
 	options  features.Options
 	settings string
-
-	mu      sync.Mutex
-	pending []entry
 }
-
-type entry struct{ key, record []byte }
 
 func (r *run) sample(ctx context.Context, f features.Facet) (features.Sample, error) {
 	sample, found, err := r.lookUp(f)
@@ -104,10 +93,8 @@ func (r *run) samples(ctx context.Context, facets []features.Facet) ([]features.
 }
 
 func (r *run) lookUp(f features.Facet) (sample features.Sample, found bool, err error) {
-	err = r.store.use(r.store.db.View, func(labels *bbolt.Bucket) (err error) {
-		if record := labels.Get(keyOf(f.Form)); record != nil {
-			sample, found, err = decode(record, f, r.settings)
-		}
+	err = r.labels.Get(keyOf(f.Form), func(record []byte) (err error) {
+		sample, found, err = decode(record, f, r.settings)
 		return err
 	})
 	return sample, found, err
@@ -116,52 +103,7 @@ func (r *run) lookUp(f features.Facet) (sample features.Sample, found bool, err 
 func (r *run) keep(sample features.Sample) error {
 	record, err := encode(sample, r.settings)
 	if err == nil {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		r.pending = append(r.pending, entry{keyOf(sample.Form), record})
+		r.labels.Put(keyOf(sample.Form), record)
 	}
 	return err
-}
-
-// keepCommitting commits at intervals until it fails, or until finish is called,
-// which commits the rest.
-func (r *run) keepCommitting(fail func(error)) (finish func() error) {
-	stop, result := make(chan struct{}), make(chan error, 1)
-	go func() {
-		for {
-			select {
-			case <-stop:
-				result <- r.commit()
-				return
-			case <-time.After(commitInterval):
-			}
-			if err := r.commit(); err != nil {
-				fail(err)
-				result <- err
-				return
-			}
-		}
-	}()
-	return func() error {
-		close(stop)
-		return <-result
-	}
-}
-
-func (r *run) commit() error {
-	r.mu.Lock()
-	entries := r.pending
-	r.pending = nil
-	r.mu.Unlock()
-	if len(entries) == 0 {
-		return nil
-	}
-	return r.store.use(r.store.db.Update, func(labels *bbolt.Bucket) error {
-		for _, e := range entries {
-			if err := labels.Put(e.key, e.record); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

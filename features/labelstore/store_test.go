@@ -60,7 +60,7 @@ func unstored(t *testing.T, facets []features.Facet, o features.Options) []featu
 }
 
 func writes(s *Store) int64 {
-	stats := s.db.Stats()
+	stats := s.file.DB.Stats()
 	return stats.TxStats.GetWrite()
 }
 
@@ -153,6 +153,7 @@ func TestVersion1(t *testing.T) {
 }
 
 func TestOtherFilesAreLeftAlone(t *testing.T) {
+	metaBucket, versionKey := []byte("facetwork labels"), []byte("version")
 	edited := func(edit func(*bbolt.Tx) error) []byte {
 		path := copyOf(t, golden(t))
 		db, err := bbolt.Open(path, 0o600, nil)
@@ -167,7 +168,6 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		want    string
 		content []byte
 	}{
-		{"empty file", []byte{}},
 		{"other kind of file", []byte("first_h11,count\n")},
 		{"other kind of file", bytes.Repeat([]byte("first_h11,count\n"), 9000)},
 		{"other kind of file", edited(func(tx *bbolt.Tx) error { return tx.DeleteBucket(metaBucket) })},

@@ -144,13 +144,13 @@ func failure(path string, err error) error {
 
 func writeStream(path string, write func(io.Writer) error) error {
 	if file := standardStream(path); file != nil {
-		return buffered(file, write)
+		return write(file)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return failure(path, err)
 	}
-	return cmp.Or(buffered(file, write), file.Close())
+	return cmp.Or(write(file), file.Close())
 }
 
 func buffered(file *os.File, write func(io.Writer) error) error {

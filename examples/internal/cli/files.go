@@ -115,6 +115,26 @@ func (f *File) Save(stopped error, write func(io.Writer) error) error {
 	return f.Write(write)
 }
 
+// Continue runs job with [App.Out] going to the file. What the file holds already
+// must be the start of that output, as [outfile.Continue] has it.
+func (f *File) Continue(job func() error) error {
+	if f == nil || f.path == "-" || outfile.IsOpenAs(f.path, os.Stdout) {
+		return job()
+	}
+	if f.IsStream() {
+		return outfile.Write(f.path, func(w io.Writer) error { return f.app.Out.divert(w, job) })
+	}
+	file, err := outfile.Continue(f.path)
+	if err != nil {
+		return err
+	}
+	err = f.app.Out.divert(file, job)
+	if err == nil {
+		err = file.Complete()
+	}
+	return errors.Join(err, file.Close())
+}
+
 // writeStream puts the result after what has been printed so far.
 func (f *File) writeStream(write func(io.Writer) error) error {
 	if f.path == "-" {

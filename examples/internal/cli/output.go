@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"sync"
 )
@@ -33,6 +34,27 @@ func (o *Output) Flush() error {
 	defer o.mu.Unlock()
 	o.flush()
 	return o.err
+}
+
+// divert sends to w all that is written while job runs.
+func (o *Output) divert(w io.Writer, job func() error) error {
+	standard, _ := o.swap(w)
+	err := job()
+	if _, failure := o.swap(standard); !errors.Is(err, failure) {
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+// swap flushes the output and changes its destination. It returns the old one, with
+// its first error.
+func (o *Output) swap(w io.Writer) (io.Writer, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.flush()
+	old, err := o.w, o.err
+	o.w, o.err = w, nil
+	return old, err
 }
 
 func (o *Output) flush() {

@@ -32,6 +32,7 @@ type program struct {
 	noClasses    bool // some polytope's were over budget
 	learned      bool
 	prediction   estimate.PredictOptions
+	resume       resumption
 }
 
 type measured struct {
@@ -55,35 +56,40 @@ func Program() (*cli.App, func(context.Context) error) {
 	app.Flags.BoolVar(&p.sum, "total", false, "end with a row for the sum over the input")
 	app.Flags.BoolVar(&p.learned, "learned", false, "predict the facet product, an upper bound on the FRSTs and not their number, with a trained model")
 	app.Flags.BoolVar(&p.prediction.Extrapolate, "extrapolate", false, "with -learned, predict for facets larger than the model was validated on too")
+	p.resume.addFlags(app)
 	return app, func(ctx context.Context) error {
-		if p.learned || p.prediction.Extrapolate {
-			return p.runLearned(ctx, app)
-		}
-		if !(p.options.Effort > 0 && p.options.Effort <= estimate.MaxEffort) {
-			return cli.UsageError(fmt.Sprintf("-effort must be positive and at most %d", estimate.MaxEffort))
-		}
-		columns := []cli.Column{
-			{Key: "line", Width: 6}, {Key: "lattice"}, {Key: "h11"}, {Key: "h21"}, {Key: "method", Width: -7}, {Key: "exact", Width: 9},
-			{Key: "log10_lower"}, {Key: "log10_estimate"}, {Key: "log10_stderr"}, {Key: "log10_upper"},
-		}
-		if p.classes {
-			columns = append(columns, cli.Column{Key: "classes"})
-		}
-		p.table, p.options.Seed = app.NewTable(columns...), app.Seed
-		// Light jobs share out the polytopes, and heavy ones each search.
-		workers := app.Workers
-		if p.options.Workers = 1; p.options.Effort >= heavy && app.Remote == nil {
-			workers, p.options.Workers, p.options.Progress = 1, app.Workers, app.Progress("search")
-		}
-		results := parallel.Map(ctx, workers, p.source.Records(), input.Placed(p.count))
-		if app.Remote != nil {
-			results = p.countElsewhere(ctx, app)
-		}
-		if err := input.Use(ctx, p.source, results, p.print); err != nil || !p.sum {
-			return err
-		}
-		return p.printTotal()
+		return p.resume.run(ctx, app, p.learned, func(ctx context.Context) error { return p.run(ctx, app) })
 	}
+}
+
+func (p *program) run(ctx context.Context, app *cli.App) error {
+	if p.learned || p.prediction.Extrapolate {
+		return p.runLearned(ctx, app)
+	}
+	if !(p.options.Effort > 0 && p.options.Effort <= estimate.MaxEffort) {
+		return cli.UsageError(fmt.Sprintf("-effort must be positive and at most %d", estimate.MaxEffort))
+	}
+	columns := []cli.Column{
+		{Key: "line", Width: 6}, {Key: "lattice"}, {Key: "h11"}, {Key: "h21"}, {Key: "method", Width: -7}, {Key: "exact", Width: 9},
+		{Key: "log10_lower"}, {Key: "log10_estimate"}, {Key: "log10_stderr"}, {Key: "log10_upper"},
+	}
+	if p.classes {
+		columns = append(columns, cli.Column{Key: "classes"})
+	}
+	p.table, p.options.Seed = app.NewTable(columns...), app.Seed
+	// Light jobs share out the polytopes, and heavy ones each search.
+	workers := app.Workers
+	if p.options.Workers = 1; p.options.Effort >= heavy && app.Remote == nil {
+		workers, p.options.Workers, p.options.Progress = 1, app.Workers, app.Progress("search")
+	}
+	results := parallel.Map(ctx, workers, p.source.Records(), input.Placed(p.count))
+	if app.Remote != nil {
+		results = p.countElsewhere(ctx, app)
+	}
+	if err := input.Use(ctx, p.source, results, p.print); err != nil || !p.sum {
+		return err
+	}
+	return p.printTotal()
 }
 
 func (p *program) count(ctx context.Context, r polyio.Record) (outcome, error) {
@@ -91,11 +97,18 @@ func (p *program) count(ctx context.Context, r polyio.Record) (outcome, error) {
 	if polytope == nil {
 		return outcome{}, err
 	}
+	at, known, err := p.recall(r, polytope)
+	if err != nil {
+		return outcome{}, err
+	}
+	if known != nil {
+		return p.describe(r, polytope, centre, *known), nil
+	}
 	m, err := measure(ctx, polytope, r.Side, p.options, p.classes)
 	if err != nil {
 		return outcome{}, err
 	}
-	return p.describe(r, polytope, centre, m), nil
+	return p.describe(r, polytope, centre, m), p.remember(at, m)
 }
 
 func measure(ctx context.Context, polytope *lattice.Polytope, side lattice.Side, options estimate.Options, classes bool) (m measured, err error) {

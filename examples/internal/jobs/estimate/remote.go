@@ -49,31 +49,49 @@ func NewWorker() wire.Handler {
 	return func(ctx context.Context, data []byte) ([]byte, error) { return job.Work(ctx, data, do) }
 }
 
+// newTask returns a task without polytopes. It must hold every option that a result
+// depends on, since it is also the key of a result in the store.
+func (p *program) newTask() task {
+	return task{Effort: p.options.Effort, BoundsOnly: p.options.BoundsOnly, Classes: p.classes, Seed: p.options.Seed}
+}
+
 func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[outcome, error] {
 	size := max(1, int(8/max(p.options.Effort, 1)))
 	if p.options.BoundsOnly {
 		size *= 16
 	}
 	bulk := func(ctx context.Context, records []polyio.Record) ([]outcome, error) {
-		t := task{Effort: p.options.Effort, BoundsOnly: p.options.BoundsOnly, Classes: p.classes, Seed: p.options.Seed}
+		t := p.newTask()
 		outcomes := make([]outcome, len(records))
-		var finish []func(measured)
+		var finish []func(measured) error
 		for i, r := range records {
 			polytope, centre, err := p.source.Reflexive(ctx, r)
 			if err != nil {
 				return nil, parallel.ErrOneByOne
 			}
-			if polytope != nil {
-				t.Polytopes = append(t.Polytopes, taskPolytope{polytope.Vertices(), r.Side})
-				finish = append(finish, func(m measured) { outcomes[i] = p.describe(r, polytope, centre, m) })
+			if polytope == nil {
+				continue
 			}
+			at, known, err := p.recall(r, polytope)
+			if err != nil {
+				return nil, err
+			}
+			if known != nil {
+				outcomes[i] = p.describe(r, polytope, centre, *known)
+				continue
+			}
+			t.Polytopes = append(t.Polytopes, taskPolytope{polytope.Vertices(), r.Side})
+			finish = append(finish, func(m measured) error {
+				outcomes[i] = p.describe(r, polytope, centre, m)
+				return p.remember(at, m)
+			})
 		}
 		if len(finish) == 0 {
 			return outcomes, nil
 		}
 		results, err := job.Call(ctx, app.Remote, t, func(results []measured) error { return check(results, len(finish)) })
 		for i, m := range results {
-			finish[i](m)
+			err = errors.Join(err, finish[i](m))
 		}
 		return outcomes, err
 	}
