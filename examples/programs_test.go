@@ -101,10 +101,10 @@ func TestResults(t *testing.T) {
 		{"count -orbits -", hexagon, 1, row{"count": `"3"`, "symmetries": "12"}},
 		{"count -fine -lattice-points -", "[[0,0],[0,4],[6,0]]", 1, row{"count": `"408826"`, "points": "19"}},
 		{"count -fine -sample", "", 1, row{"count": `"8"`, "log10_stderr": "0"}},
-		{"count -fine -list", "", 1 + 8, row{}},
-		{"count -regular -draw 5", "", 1 + 5, row{}},
+		{"count -fine -list", "", 8, row{}},
+		{"count -regular -draw 5", "", 5, row{}},
 		{"count -frst -", "84 1 1 12 28 42\n", 1, row{"count": `"252"`, "lattice": `"M"`}},
-		{"count -frst -one -", quintic, 2, row{"simplices": "[[0,1,2,3,4],[0,1,2,3,5],[0,1,2,4,5],[0,1,3,4,5],[0,2,3,4,5]]"}},
+		{"count -frst -one -", quintic, 1, row{"simplices": "[[0,1,2,3,4],[0,1,2,3,5],[0,1,2,4,5],[0,1,3,4,5],[0,2,3,4,5]]"}},
 	} {
 		rows, stderr, status := run(t, tc.line, tc.stdin)
 		require.Zero(t, status, "%s: %s", tc.line, stderr)
@@ -151,6 +151,7 @@ func TestFailures(t *testing.T) {
 		{"estimate -lattice X", "", 0, 2, "M or N"},
 		{"estimate -effort 0", "", 0, 2, "-effort"},
 		{"count -backend other", "", 0, 2, "-backend"},
+		{"count -lattice M", "", 0, 2, "-frst"},
 		{"count -sample -orbits", "", 0, 2, "-orbits"},
 	} {
 		rows, stderr, status := run(t, tc.line, tc.stdin)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
+	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/topcom"
 )
@@ -17,18 +18,19 @@ const twoTriangles = "[[0,0],[4,0],[0,4],[1,1],[2,1],[1,2]]"
 
 type program struct {
 	source                                 *input.Source
-	progress                               func(label string) func(done, total int64)
+	app                                    *cli.App
 	table                                  *cli.Table
 	backend                                triangulate.Backend
 	options                                triangulate.Options
 	latticePoints, frst, sample, list, one bool
 	draws                                  int
+	widths                                 struct{ coordinates, simplices int } // of the table's columns
 }
 
 func main() {
 	app := cli.New("count", "[flags] [FILE...]", "Counts the triangulations of each set of points in the files (- is standard input),\nor of two nested triangles.")
-	p, flags := &program{}, app.Flags
 	source := input.New(app, twoTriangles).AddSideFlag()
+	p, flags := &program{app: app, source: source}, app.Flags
 	flags.BoolVar(&p.options.Fine, "fine", false, "only triangulations that use every point")
 	flags.BoolVar(&p.options.Regular, "regular", false, "only regular triangulations")
 	flags.BoolVar(&p.options.Star, "star", false, "only triangulations with the origin in every simplex")
@@ -49,10 +51,13 @@ func main() {
 			return err
 		}
 		p.options.Seed, p.options.Workers, p.options.Memory = app.Seed, app.Workers, *memory<<20
-		if p.table = app.NewTable(p.columns()...); p.frst {
+		p.table = app.NewTable(p.columns()...)
+		if p.frst {
 			p.options.Fine, p.options.Regular, p.options.Star = true, true, true
 		}
-		p.source, p.progress = source, app.Progress
+		if !p.frst && !p.lists() {
+			source.IgnoreSide()
+		}
 		err := input.Each(ctx, source, app.Workers, p.start, func(j job) error { return input.At(ctx, j.record, p.finish(ctx, j)) })
 		if errors.Is(err, triangulate.ErrBudget) && !p.sample {
 			return fmt.Errorf("%w; raise -memory, or estimate with -sample", err)
@@ -77,24 +82,22 @@ func (p *program) check(backend string, memory int64) error {
 		return cli.UsageError("-sample, -draw and -one go with neither -orbits nor -backend topcom")
 	case p.one && !p.frst, p.frst && p.latticePoints:
 		return cli.UsageError("-one needs -frst, which does not go with -lattice-points")
+	case p.source.Forces(lattice.M) && !p.frst:
+		return cli.UsageError("-lattice M needs -frst, which triangulates the dual; without it the points are triangulated as given")
 	case p.draws < 0, p.options.Width < 1, p.options.Runs < 8, memory < 1, memory > 1<<30:
 		return cli.UsageError("-draw, -width and -memory must be positive, and -runs at least 8")
 	}
 	return nil
 }
 
+// columns are those of a table of counts.
 func (p *program) columns() []cli.Column {
 	columns := []cli.Column{{Key: "line", Width: 6}}
 	if p.frst {
 		columns = append(columns, cli.Column{Key: "lattice"})
 	}
-	switch {
-	case p.one:
-		return append(columns, cli.Column{Key: "simplices", Width: -1}, cli.Column{Key: "heights", Width: -1})
-	case p.list || p.draws > 0:
-		return append(columns, cli.Column{Key: "simplices", Width: -1})
-	}
-	if columns = append(columns, cli.Column{Key: "dim"}, cli.Column{Key: "points"}); p.options.Orbits {
+	columns = append(columns, cli.Column{Key: "dim"}, cli.Column{Key: "points"})
+	if p.options.Orbits {
 		columns = append(columns, cli.Column{Key: "symmetries"})
 	}
 	if p.sample {

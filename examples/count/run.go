@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
@@ -21,17 +20,23 @@ type job struct {
 	config  *triangulate.Configuration
 	options triangulate.Options
 	row     *cli.Row // nil until it is counted
+	// coordinates are the points in JSON, if triangulations are printed.
+	coordinates []byte
 }
 
 // start runs for several records at once, so it counts only what a share of the
 // memory allows.
 func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error) {
 	j = job{record: r, options: p.options}
-	j.options.Progress = p.progress("search")
+	j.options.Progress = p.app.Progress("search")
 	if j.config, err = p.configuration(ctx, r); err == nil && j.options.Orbits {
 		j.options.Symmetries, err = renumber(r, j.config)
 	}
-	if err != nil || p.list || p.one || p.draws > 0 {
+	if err != nil {
+		return j, err
+	}
+	if p.lists() {
+		j.coordinates, err = json.Marshal(j.config.Points())
 		return j, err
 	}
 	share := j.options
@@ -44,8 +49,8 @@ func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error)
 
 // finish runs for one record at a time, in order.
 func (p *program) finish(ctx context.Context, j job) (err error) {
-	if p.list || p.one || p.draws > 0 {
-		return p.printTriangulations(ctx, j.record, j.config, &j.options)
+	if p.lists() {
+		return p.printTriangulations(ctx, j)
 	}
 	if j.row == nil {
 		if j.row, err = p.count(ctx, j.record, j.config, j.options); err != nil {
@@ -56,7 +61,10 @@ func (p *program) finish(ctx context.Context, j job) (err error) {
 }
 
 func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Configuration, options triangulate.Options) (*cli.Row, error) {
-	row := p.newRow(r)
+	row := input.NewRow(p.table, r)
+	if p.frst {
+		row.String("lattice", r.Side.String())
+	}
 	row.Int("dim", c.Dim())
 	row.Int("points", len(c.Points()))
 	if p.sample {
@@ -84,14 +92,6 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 	}
 	row.String("count", n.String())
 	return row, nil
-}
-
-func (p *program) newRow(r polyio.Record) *cli.Row {
-	row := input.NewRow(p.table, r)
-	if p.frst {
-		row.String("lattice", r.Side.String())
-	}
-	return row
 }
 
 func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangulate.Configuration, error) {
@@ -133,51 +133,4 @@ func renumber(r polyio.Record, c *triangulate.Configuration) ([][]int, error) {
 		}
 	}
 	return symmetries, nil
-}
-
-// printTriangulations prints the points that the indices refer to, and then
-// the triangulations.
-func (p *program) printTriangulations(ctx context.Context, r polyio.Record, c *triangulate.Configuration, options *triangulate.Options) error {
-	row := p.newRow(r)
-	points, _ := json.Marshal(c.Points()) // cannot fail on integers
-	row.Note("coordinates", points)
-	if err := p.table.Print(row); err != nil {
-		return err
-	}
-	if p.one {
-		t, heights, err := triangulate.FineRegularStar(ctx, c, options)
-		if err != nil {
-			return err
-		}
-		if !t.Verify(triangulate.Certificate{Heights: heights}) || !t.IsFine() || !t.IsStar() {
-			return errors.New("the heights failed their check")
-		}
-		row = p.newRow(r)
-		row.Text("simplices", t.AppendText)
-		row.Bigs("heights", heights)
-		return p.table.Print(row)
-	}
-	triangulations := p.backend.All(ctx, c, options)
-	if p.draws > 0 {
-		sampler, err := triangulate.NewSampler(ctx, c, options)
-		if err != nil {
-			return err
-		}
-		random := rand.New(rand.NewPCG(options.Seed, 0))
-		triangulations = func(yield func(*triangulate.Triangulation, error) bool) {
-			for i := 0; i < p.draws && yield(sampler.Draw(ctx, random)); i++ {
-			}
-		}
-	}
-	for t, err := range triangulations {
-		if err != nil {
-			return err
-		}
-		row = p.newRow(r)
-		row.Text("simplices", t.AppendText)
-		if err := p.table.Print(row); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -28,7 +28,7 @@ func TestPALP(t *testing.T) {
 		{text: "2 3 M:4 3 N:10 3" + columns, want: "M" + triangle[1:]},
 		{text: "2 3 N:4 3 M:10 3" + columns, want: triangle},
 		{text: "2 3  Vertices of P-dual <-> Equations of P" + columns, want: triangle},
-		{text: "2 3  Normal form of vertices of P    perm=012" + columns, want: triangle, warn: "f:1: PALP's output has no M: label"},
+		{text: "2 3  Normal form of vertices of P    perm=012" + columns, want: triangle},
 		{text: "M:4 3 N:10 3\n2 3  Vertices of P" + columns + "2 3  Points of P-dual" + columns, want: "M" + triangle[1:] + "; " + triangle},
 		{text: "3 2  Equations of P\n3 -1 2\n-1 3 2\n-1 -1 2\n", err: "f:1: this matrix holds no points"},
 

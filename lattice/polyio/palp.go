@@ -140,7 +140,7 @@ func (p *palpReader) describe(rec *Record, text []byte) error {
 	case p.above.sided:
 		c = p.above
 	default:
-		p.warnOnce(rec.Line, "PALP's output has no M: label here, so it is read as an N polytope; PALP itself takes P to be the M polytope")
+		rec.SideOpen = errors.New("PALP prints the same for a polytope of either side, and there is no M: label")
 	}
 	rec.Side, rec.Header = c.side, c.claimed()
 	return nil

@@ -15,6 +15,8 @@ type Record struct {
 	// Side is M for Kreuzer-Skarke records and weight systems, and N for bare
 	// points.
 	Side lattice.Side
+	// SideOpen, if not nil, says why the text leaves the side open.
+	SideOpen error
 	// File and Line say where the record starts. In a Parquet file, Line is
 	// the row, counted from 1.
 	File string

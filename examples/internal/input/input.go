@@ -21,6 +21,8 @@ type Source struct {
 	builtin string
 	options polyio.Options
 	side    *lattice.Side
+	// needsSide is set where a result depends on the side.
+	needsSide bool
 	// Filter is set by the flags of [Source.AddPolytopeFlags].
 	Filter lattice.Filter
 }
@@ -40,7 +42,9 @@ func New(app *cli.App, builtin string) *Source {
 
 // AddSideFlag adds -lattice.
 func (s *Source) AddSideFlag() *Source {
-	s.app.Flags.Func("lattice", "`M|N`: the side the input is on (default: M for Kreuzer-Skarke records and weights, else N)", func(v string) error {
+	s.needsSide = true
+	const usage = "`M|N`: the side the input is on (default: what its labels or Hodge numbers show; M for weights, N for bare points)"
+	s.app.Flags.Func("lattice", usage, func(v string) error {
 		side, ok := map[string]lattice.Side{"M": lattice.M, "N": lattice.N}[strings.ToUpper(v)]
 		if s.side = &side; !ok {
 			return errors.New("want M or N")
@@ -49,6 +53,13 @@ func (s *Source) AddSideFlag() *Source {
 	})
 	return s
 }
+
+// Forces reports whether -lattice puts all the input on the given side.
+func (s *Source) Forces(side lattice.Side) bool { return s.side != nil && *s.side == side }
+
+// IgnoreSide lets records through whose side is open, for a run in which nothing
+// that is printed depends on the side.
+func (s *Source) IgnoreSide() { s.needsSide = false }
 
 // AddPolytopeFlags adds -lattice and the filters.
 func (s *Source) AddPolytopeFlags() *Source {
@@ -66,13 +77,18 @@ func (s *Source) AddPolytopeFlags() *Source {
 	return s
 }
 
-// Records yields the records of all the input, with -lattice applied.
+// Records yields the records of all the input, with -lattice applied. Without
+// that flag, a record whose side is open is an error.
 func (s *Source) Records() iter.Seq2[polyio.Record, error] {
 	return func(yield func(polyio.Record, error) bool) {
 		for _, file := range s.files() {
 			for record, err := range file {
 				if s.side != nil {
-					record.Side = *s.side
+					record.Side, record.SideOpen = *s.side, nil
+				}
+				if record.SideOpen != nil && s.needsSide {
+					cause := fmt.Errorf("%w; pass -lattice M or -lattice N", record.SideOpen)
+					err = &polyio.Error{File: record.File, Line: record.Line, Err: cause}
 				}
 				if !yield(record, err) || err != nil {
 					return

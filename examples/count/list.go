@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"math/rand/v2"
+
+	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/examples/internal/input"
+	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/triangulate"
+)
+
+// lists reports whether the program prints triangulations, and not their number.
+func (p *program) lists() bool { return p.list || p.one || p.draws > 0 }
+
+func (p *program) printTriangulations(ctx context.Context, j job) error {
+	if p.one {
+		t, heights, err := triangulate.FineRegularStar(ctx, j.config, &j.options)
+		if err != nil {
+			return err
+		}
+		if !t.Verify(triangulate.Certificate{Heights: heights}) || !t.IsFine() || !t.IsStar() {
+			return errors.New("the heights failed their check")
+		}
+		return p.printTriangulation(j, t, heights)
+	}
+	triangulations := p.backend.All(ctx, j.config, &j.options)
+	if p.draws > 0 {
+		sampler, err := triangulate.NewSampler(ctx, j.config, &j.options)
+		if err != nil {
+			return err
+		}
+		random := rand.New(rand.NewPCG(j.options.Seed, 0))
+		triangulations = func(yield func(*triangulate.Triangulation, error) bool) {
+			for i := 0; i < p.draws && yield(sampler.Draw(ctx, random)); i++ {
+			}
+		}
+	}
+	for t, err := range triangulations {
+		if err == nil {
+			err = p.printTriangulation(j, t, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printTriangulation prints a whole row, which reads back as the same points on
+// the same side. heights may be nil.
+func (p *program) printTriangulation(j job, t *triangulate.Triangulation, heights []*big.Int) error {
+	simplices, _ := t.AppendText(nil) // cannot fail
+	p.fitColumns(len(j.coordinates), len(simplices))
+	row := input.NewRow(p.table, j.record)
+	if p.frst {
+		row.String("input_lattice", j.record.Side.String())
+		row.String("lattice", lattice.N.String())
+	} else {
+		row.String("lattice", j.record.Side.String())
+	}
+	row.Append("coordinates", func(b []byte) []byte { return append(b, j.coordinates...) })
+	row.Append("simplices", func(b []byte) []byte { return append(b, simplices...) })
+	if heights != nil {
+		row.Bigs("heights", heights)
+	}
+	return p.table.Print(row)
+}
+
+// fitColumns starts a new table when a list is too long to stand under its heading.
+func (p *program) fitColumns(coordinates, simplices int) {
+	if coordinates <= p.widths.coordinates && (!p.one || simplices <= p.widths.simplices) {
+		return
+	}
+	p.widths.coordinates, p.widths.simplices = max(p.widths.coordinates, coordinates), max(p.widths.simplices, simplices)
+	columns := []cli.Column{{Key: "line", Width: 6}}
+	if p.frst {
+		columns = append(columns, cli.Column{Key: "input_lattice"})
+	}
+	columns = append(columns, cli.Column{Key: "lattice"},
+		cli.Column{Key: "coordinates", Width: -p.widths.coordinates}, cli.Column{Key: "simplices", Width: -p.widths.simplices})
+	if p.one {
+		columns = append(columns, cli.Column{Key: "heights", Width: -1})
+	}
+	p.table = p.app.NewTable(columns...)
+}
