@@ -86,7 +86,7 @@ func (b *Beam) Run(ctx context.Context, width int, budget int64, random *rand.Ra
 		l := b.layers[layer]
 		if width > 0 && len(l.weights) > width {
 			p.Thinned = true
-			thin(l.weights, width, random)
+			Thin(l.weights, width, random)
 		}
 		for i, weight := range l.weights {
 			if i%tickFronts == 0 && ctx.Err() != nil {

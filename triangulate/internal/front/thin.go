@@ -2,11 +2,11 @@ package front
 
 import "math/rand/v2"
 
-// thin leaves about width of the weights positive without changing the expected
+// Thin leaves about width of the weights positive without changing the expected
 // value of any. It is the optimal resampling of Fearnhead and Clifford: weights
 // above a threshold stay as they are, and each of the others becomes the
 // threshold with the probability that makes up for it, by systematic sampling.
-func thin(weights []float64, width int, random *rand.Rand) {
+func Thin(weights []float64, width int, random *rand.Rand) {
 	if len(weights) <= width {
 		return
 	}
