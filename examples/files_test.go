@@ -158,3 +158,42 @@ func TestFitKeepsAFinishedModel(t *testing.T) {
 	d.sh(0, "fit -restarts 1 -start m.json -save m.json d.csv")
 	assert.Contains(t, d.sh(0, "fit -model m.json"), "y = 5*x + 1")
 }
+
+func TestLabelKeepsItsInput(t *testing.T) {
+	d := newDesk(t)
+	d.sh(0, "facets -csv c.csv && ln -s c.csv link.csv && ln c.csv hard.csv")
+	census := d.read("c.csv")
+	assert.Contains(t, d.sh(2, "label -out c.csv"), "built-in case")
+	for _, line := range []string{
+		"label -out c.csv - < c.csv", "label -out link.csv c.csv", "label -out hard.csv c.csv", "cat c.csv | label -out c.csv -",
+		"facets -csv c.csv - < c.csv",
+	} {
+		assert.Contains(t, d.sh(2, line), "would overwrite", line)
+	}
+	assert.Equal(t, census, d.read("c.csv"))
+	assert.Equal(t, []string{"c.csv", "hard.csv", "link.csv"}, d.files())
+}
+
+func TestAStoppedGenerateLeavesTheFinishedList(t *testing.T) {
+	d := newDesk(t)
+	d.sh(0, "ln -s list.txt link.txt && generate -out link.txt")
+	list := d.read("list.txt")
+	require.Equal(t, 41, strings.Count(list, "M:"))
+
+	// The first is stopped while it searches, and the second fails while it writes.
+	d.sh(1, "generate -workers 1 -max-h11 7 -timeout 50ms -out link.txt")
+	assert.Contains(t, d.sh(1, "ulimit -f 8; generate -max-h11 3 -out link.txt"), "cannot write link.txt")
+	assert.Equal(t, []string{"link.txt", "list.txt"}, d.files())
+
+	assert.Contains(t, d.sh(1, "generate -sample 1000000 -max-h11 15 -workers 1 -timeout 500ms -out link.txt"), "link.partial.txt")
+	assert.FileExists(t, filepath.Join(d.dir, "link.partial.txt"))
+	assert.Equal(t, list, d.read("list.txt"))
+	d.sh(0, "test -L link.txt")
+}
+
+func TestStandardOutputAsAFileIsAddedTo(t *testing.T) {
+	d := newDesk(t)
+	d.sh(0, "echo first > log; generate -dim 2 -out /dev/stdout >> log")
+	assert.True(t, strings.HasPrefix(d.read("log"), "first\n"))
+	assert.Equal(t, 16, strings.Count(d.read("log"), "M:"))
+}

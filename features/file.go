@@ -2,15 +2,14 @@ package features
 
 import (
 	"bufio"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // The version covers the columns and what they mean, the choice of the seed
@@ -44,28 +43,7 @@ func Write(w io.Writer, samples []Sample) error {
 
 // WriteFile is [Write] to a named file, which it replaces whole or not at all.
 func WriteFile(path string, samples []Sample) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not an ordinary file", path)
-	}
-	draft := path + ".new-" + rand.Text()[:8]
-	f, err := os.Create(draft)
-	if err != nil {
-		return err
-	}
-	w := bufio.NewWriter(f)
-	if err = Write(w, samples); err == nil {
-		err = errors.Join(w.Flush(), f.Sync())
-	}
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft))
-	}
-	return nil
+	return outfile.Write(path, func(w io.Writer) error { return Write(w, samples) })
 }
 
 // Read returns the samples of a file that [Write] made. A file that is cut off or

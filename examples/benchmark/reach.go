@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // reach sums up a run of estimate by h11, and draws the README's picture as frsts.png.
@@ -58,5 +59,5 @@ func (b *bench) reach(context.Context) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile("frsts.png", png, 0o666)
+	return outfile.WriteBytes("frsts.png", png)
 }

@@ -76,11 +76,17 @@ func TestLongRunKeepsACheckpointUnasked(t *testing.T) {
 func TestFailures(t *testing.T) {
 	for args, want := range map[string]int{
 		"-dim 5": 2, "-max-h11 0": 2, "-min-h11 4 -max-h11 3": 2, "-sample 0": 2, "-sample 5 -dim 3": 2, "list.txt": 2,
-		"-json": 2, "-out a -checkpoint ./a": 2,
-		"-max-h11 491": 1, "-sample 37": 1, "-sample 5 -max-h11 1": 1, "-max-h11 11 -out absent/list": 1,
+		"-out a -checkpoint ./a": 2,
+		"-max-h11 491":           1, "-sample 37": 1, "-sample 5 -max-h11 1": 1, "-max-h11 11 -out absent/list": 1,
 	} {
 		_, stderr, status := runGenerate(t, t.TempDir(), args)
 		require.Equal(t, want, status, args)
-		require.Contains(t, stderr, "generate: ")
+		require.Contains(t, stderr, "generate: ", args)
 	}
+}
+
+func TestHelpListsOnlyFlagsThatWork(t *testing.T) {
+	_, help, status := runGenerate(t, t.TempDir(), "-h")
+	require.Zero(t, status)
+	require.NotContains(t, help, "-json")
 }

@@ -72,7 +72,7 @@ func TestSecondProcess(t *testing.T) {
 	w := newWorkspace(t, 4)
 	first, err := labelstore.Open(filepath.Join(w.dir, "s"))
 	require.NoError(t, err)
-	require.Contains(t, w.run(1, "-store s census.csv"), "another process is using it")
+	require.Contains(t, w.run(1, "-store s census.csv"), "in use by another process")
 	require.NoError(t, first.Close())
 	w.run(0, "-store s census.csv")
 }

@@ -7,10 +7,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // A checkpoint is one Zstandard frame, which has a checksum. It holds a
@@ -36,17 +37,8 @@ var checkpointMagic = [16]byte([]byte("facetwork walk\r\n"))
 
 // save replaces the file only once the new one is whole and on disk.
 func (s *store) save(path string) error {
-	f, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
-	if err == nil {
-		if err = errors.Join(s.write(f), f.Sync(), f.Close()); err == nil {
-			err = os.Rename(f.Name(), path)
-		}
-		if err != nil {
-			_ = os.Remove(f.Name()) // the first error is the one to tell
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot save the checkpoint %s: %w", path, err)
+	if err := outfile.Write(path, s.write); err != nil {
+		return fmt.Errorf("cannot save the checkpoint: %w", err)
 	}
 	return nil
 }

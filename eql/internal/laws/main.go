@@ -14,13 +14,13 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/facetwork/facetwork/eql"
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // law is learnt on [lo, hi] in every input, and tested on the rest of [wideLo, wideHi].
@@ -96,7 +96,7 @@ func writeCSV(path string, d *eql.Data) error {
 		}
 		fmt.Fprintln(&b, d.Y[i])
 	}
-	return os.WriteFile(path, []byte(b.String()), 0o644)
+	return outfile.WriteBytes(path, []byte(b.String()))
 }
 
 func (l *law) run(seed uint64, dir string) error {

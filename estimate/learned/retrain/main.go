@@ -15,12 +15,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/dataset"
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // plan says how one model is made.
@@ -84,5 +84,6 @@ func (p plan) run(ctx context.Context, dir string, selectOnly bool) error {
 		return err
 	}
 	path := filepath.Join(dir, p.name)
-	return errors.Join(os.WriteFile(path+".json", formula.Bytes(), 0o666), os.WriteFile(path+"-intervals.json", append(intervals, '\n'), 0o666))
+	return errors.Join(outfile.WriteBytes(path+".json", formula.Bytes()),
+		outfile.WriteBytes(path+"-intervals.json", append(intervals, '\n')))
 }

@@ -45,15 +45,21 @@ const maxWorkers = 4096
 // New returns a program with the common flags. synopsis is what follows the
 // name in the usage line.
 func New(name, synopsis, description string) *App {
+	a := NewWithoutJSON(name, synopsis, description)
+	a.Flags.BoolVar(&a.JSON, "json", false, "print one JSON object per line instead of a table")
+	return a
+}
+
+// NewWithoutJSON is [New] for a program whose output has one format only.
+func NewWithoutJSON(name, synopsis, description string) *App {
 	a := &App{Flags: flag.NewFlagSet(name, flag.ExitOnError), CommandLine: os.Args[1:], Out: newOutput(os.Stdout)}
 	a.Flags.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: %s %s\n\n%s\n\n", a.Flags.Name(), synopsis, description)
 		a.Flags.PrintDefaults()
 	}
-	a.Flags.BoolVar(&a.JSON, "json", false, "print one JSON object per line instead of a table")
 	a.Flags.IntVar(&a.Workers, "workers", 0, "number of workers (default: one per processor)")
 	a.Flags.Uint64Var(&a.Seed, "seed", 1, "seed of all random choices")
-	a.Flags.DurationVar(&a.Timeout, "timeout", 0, "stop after this long, such as 90s or 2h, keeping the work done")
+	a.Flags.DurationVar(&a.Timeout, "timeout", 0, "stop after this long, such as 90s or 2h, as Ctrl-C does")
 	return a
 }
 

@@ -61,6 +61,11 @@ func (f *File) Name() string { return cmp.Or(f.beside, f.path) }
 // a second result would follow the first and not replace it.
 func (f *File) IsStream() bool { return f != nil && (f.path == "-" || outfile.IsStream(f.path)) }
 
+// IsStandardOutput reports whether the result goes where the program prints.
+func (f *File) IsStandardOutput() bool {
+	return f != nil && (f.path == "-" || outfile.IsOpenAs(f.path, os.Stdout))
+}
+
 // HoldsData reports whether a result would replace anything.
 func (f *File) HoldsData() bool { return f != nil && f.path != "-" && outfile.HoldsData(f.path) }
 
@@ -118,7 +123,7 @@ func (f *File) Save(stopped error, write func(io.Writer) error) error {
 // Continue runs job with [App.Out] going to the file. What the file holds already
 // must be the start of that output, as [outfile.Continue] has it.
 func (f *File) Continue(job func() error) error {
-	if f == nil || f.path == "-" || outfile.IsOpenAs(f.path, os.Stdout) {
+	if f == nil || f.IsStandardOutput() {
 		return job()
 	}
 	if f.IsStream() {

@@ -85,5 +85,5 @@ func (p *program) check() error {
 	case p.store != "" && len(p.Args) == 0 && p.source.Filter != lattice.Filter{}:
 		return cli.UsageError("filters choose among the polytopes of input files, not among those in a store")
 	}
-	return p.checkExports()
+	return p.nameExports()
 }

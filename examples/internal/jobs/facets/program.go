@@ -22,7 +22,8 @@ on disk; the same command resumes it, and -store without files queries it.`
 type program struct {
 	*cli.App
 	flags
-	source *input.Source
+	source  *input.Source
+	exports []export
 }
 
 // Program returns the program with its flags, and its job.
@@ -64,15 +65,15 @@ func (p *program) inMemory(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.report(c.Facets()); err != nil || !p.wantsSummary() {
+	if err := p.report(c.Facets(), true); err != nil || !p.wantsSummary() {
 		return err
 	}
 	return p.printSummary(c.Summary(), true)
 }
 
 // report does what needs only the distinct facets.
-func (p *program) report(facets iter.Seq2[census.Facet, error]) error {
-	if err := p.export(facets); err != nil || p.top == 0 {
+func (p *program) report(facets iter.Seq2[census.Facet, error], complete bool) error {
+	if err := p.export(facets, complete); err != nil || p.top == 0 {
 		return err
 	}
 	best, err := census.MostCommon(facets, p.top)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/facetwork/facetwork/internal/outfile"
 	"github.com/facetwork/facetwork/normalform/census/store"
 )
 
@@ -39,7 +40,7 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 		}
 	}
 	for _, path := range p.merge {
-		if sameFile(path, p.store) {
+		if outfile.Same(path, p.store) {
 			return fmt.Errorf("%s: a store cannot be merged into itself", path)
 		}
 		other, err := store.OpenReadOnly(path)
@@ -91,7 +92,7 @@ func (p *program) query(ctx context.Context, s *store.Store) error {
 			p.Warn(fmt.Sprintf("%v is unfinished: the results are for its first %d records", shard, shard.Records))
 		}
 	}
-	switch err := p.report(s.Facets(ctx)); {
+	switch err := p.report(s.Facets(ctx), complete); {
 	case err != nil:
 		return err
 	case p.shards:

@@ -2,13 +2,18 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/normalform/reflexive"
@@ -20,6 +25,9 @@ const (
 	longH11 = 8
 )
 
+const description = `Writes reflexive polytopes in Kreuzer-Skarke format, and checks their number against
+the published one. To get JSON, pipe them to the program polytope.`
+
 type program struct {
 	*cli.App
 	dim, minH11, maxH11, sample int
@@ -28,7 +36,7 @@ type program struct {
 
 // Program returns the program with its flags, and its job.
 func Program() (*cli.App, func(context.Context) error) {
-	p := program{App: cli.New("generate", "[flags]", "Writes reflexive polytopes in Kreuzer-Skarke format, and checks their number against the published one.")}
+	p := program{App: cli.NewWithoutJSON("generate", "[flags]", description)}
 	p.Flags.IntVar(&p.dim, "dim", 4, "dimension: 2, 3 or 4")
 	p.Flags.IntVar(&p.minH11, "min-h11", 1, "least h11 (with -sample, -max-h11 unless given)")
 	p.Flags.IntVar(&p.maxH11, "max-h11", 0, fmt.Sprintf("greatest h11 (default: in dimension 4, %d or -min-h11; below it, all)", defaultH11))
@@ -42,11 +50,11 @@ func (p *program) run(ctx context.Context) error {
 	if err := p.settleFlags(); err != nil {
 		return err
 	}
-	out, err := openOutput(p.out, p.Out)
+	p.Uses(p.checkpoint)
+	out, err := p.NewFile("-out", cmp.Or(p.out, "-"))
 	if err != nil {
 		return err
 	}
-	defer out.discard()
 	if p.sample > 0 {
 		return p.drawSample(ctx, out)
 	}
@@ -67,8 +75,6 @@ func (p *program) settleFlags() error {
 	switch {
 	case len(p.Args) > 0:
 		return cli.UsageError(fmt.Sprintf("there is no input, so %q is not understood; -out names the output", p.Args[0]))
-	case p.JSON:
-		return cli.UsageError("the output is always in Kreuzer-Skarke format; for JSON, pipe it to polytope -json -")
 	case p.dim < 2 || p.dim > 4:
 		return cli.UsageError("-dim must be 2, 3 or 4")
 	case p.minH11 < 1 || p.maxH11 < p.minH11:
@@ -77,8 +83,6 @@ func (p *program) settleFlags() error {
 		return cli.UsageError("-sample needs a positive number and dimension 4, and keeps no checkpoint")
 	case given["sample"] && p.Remote != nil:
 		return cli.UsageError("-sample runs on one machine, so leave swarm out")
-	case p.out != "" && filepath.Clean(p.out) == filepath.Clean(p.checkpoint):
-		return cli.UsageError("-out and -checkpoint must be different files")
 	}
 	return nil
 }
@@ -87,7 +91,7 @@ func (p *program) options(label string) *reflexive.Options {
 	return &reflexive.Options{Workers: p.Workers, Seed: p.Seed, Checkpoint: p.checkpoint, Progress: p.Progress(label)}
 }
 
-func (p *program) generate(ctx context.Context, out *output) error {
+func (p *program) generate(ctx context.Context, out *cli.File) error {
 	temporary := p.checkpoint == "" && p.dim == 4 && p.maxH11 >= longH11
 	if temporary {
 		cache, err := os.UserCacheDir()
@@ -103,7 +107,12 @@ func (p *program) generate(ctx context.Context, out *output) error {
 	search.Workers, search.Remote = p.Tasks(), p.Remote
 	list, err := reflexive.Generate(ctx, p.dim, p.minH11, p.maxH11, search)
 	if list != nil {
-		if failure := out.write(ctx, list, p.options("writing")); failure != nil {
+		// A list above the published counts is unchecked, but not known to be short.
+		write := out.Write
+		if errors.Is(err, reflexive.ErrShort) {
+			write = out.WritePartial
+		}
+		if failure := write(p.records(ctx, list)); failure != nil {
 			list, err = nil, errors.Join(err, failure)
 		}
 	}
@@ -122,7 +131,7 @@ func (p *program) generate(ctx context.Context, out *output) error {
 	return err
 }
 
-func (p *program) drawSample(ctx context.Context, out *output) error {
+func (p *program) drawSample(ctx context.Context, out *cli.File) error {
 	list, err := reflexive.Sample(ctx, p.sample, p.minH11, p.maxH11, p.options("sampling"))
 	if list == nil {
 		return err
@@ -131,5 +140,19 @@ func (p *program) drawSample(ctx context.Context, out *output) error {
 		err = fmt.Errorf("%w; the sample has only %d polytopes", err, list.Len())
 	}
 	// What was drawn is worth keeping after Ctrl-C, and quick to write.
-	return errors.Join(err, out.write(context.WithoutCancel(ctx), list, p.options("writing")))
+	return errors.Join(err, out.Save(err, p.records(context.WithoutCancel(ctx), list)))
+}
+
+// records returns the function that writes a list as -out asks.
+func (p *program) records(ctx context.Context, list *reflexive.List) func(io.Writer) error {
+	return func(w io.Writer) error {
+		if !strings.HasSuffix(p.out, ".gz") {
+			return list.WriteKS(ctx, w, p.options("writing"))
+		}
+		z := gzip.NewWriter(w)
+		if err := list.WriteKS(ctx, z, p.options("writing")); err != nil {
+			return err
+		}
+		return z.Close()
+	}
 }

@@ -5,14 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/dataset"
 	"github.com/facetwork/facetwork/features/labelstore"
+	"github.com/facetwork/facetwork/internal/outfile"
+	"github.com/facetwork/facetwork/normalform/census"
 )
 
 // paperFacet is equation 10 of Altman, Carifio, Halverson and Nelson.
@@ -22,6 +24,7 @@ type program struct {
 	*cli.App
 	source           *input.Source
 	from, store, out string
+	file             *cli.File
 	complete         int
 	summary          bool
 	draw             features.DrawOptions
@@ -61,10 +64,10 @@ func (p *program) run(ctx context.Context) error {
 	default:
 		err = p.label(ctx, out)
 	}
-	if err == nil && p.out != "" {
-		err = features.WriteFile(p.out, out.samples)
+	if err == nil {
+		err = p.file.Write(func(w io.Writer) error { return features.Write(w, out.samples) })
 	}
-	if err != nil && ctx.Err() == nil {
+	if err != nil && ctx.Err() == nil || p.file.IsStandardOutput() {
 		return err
 	}
 	return errors.Join(out.finish(), err)
@@ -72,7 +75,7 @@ func (p *program) run(ctx context.Context) error {
 
 func (p *program) check() error {
 	labelling := p.from == "census" || p.from == "polytopes"
-	if p.store == "" && p.out != "" && labelling {
+	if p.store == "" && p.out != "" && p.out != "-" && !outfile.IsStream(p.out) && labelling {
 		p.store = p.out + ".store"
 	}
 	switch {
@@ -87,20 +90,32 @@ func (p *program) check() error {
 	case p.draw.AllUpTo != 0 && p.draw.PerH11 == 0:
 		return cli.UsageError("-all-up-to goes with -draw")
 	}
-	for _, name := range append([]string{p.store}, p.Args...) {
-		if p.out != "" && sameFile(p.out, name) {
-			return cli.UsageError(fmt.Sprintf("-out would overwrite %s", name))
-		}
+	return p.nameFile()
+}
+
+func (p *program) nameFile() (err error) {
+	p.Builtin = len(p.Args) == 0 && p.from != "shipped"
+	p.Uses(p.store)
+	if p.file, err = p.NewFile("-out", p.out); err != nil {
+		return err
+	}
+	if p.file.HoldsData() && isCensus(p.out) {
+		return cli.UsageError(fmt.Sprintf("-out %s would overwrite a census, which is this program's input", p.out))
 	}
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	a, _ = filepath.Abs(a) // without a working directory no file opens anyway
-	b, _ = filepath.Abs(b)
-	return a == b || errX == nil && errY == nil && os.SameFile(x, y)
+// isCensus sees what a comparison of files cannot: the input coming through a pipe.
+func isCensus(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }() // only read
+	for _, err := range census.ReadCSV(file, path) {
+		return err == nil
+	}
+	return false
 }
 
 func (p *program) label(ctx context.Context, out *output) (err error) {
