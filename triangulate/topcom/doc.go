@@ -7,4 +7,7 @@
 // runs it on a lone simplex. It passes symmetries only when orbits are asked for, and
 // checks every triangulation that comes back. A cancelled call kills its
 // process. Options for budgets, workers and progress are ignored.
+//
+// It is tested against TOPCOM 1.1.2. It also reads the output of 0.17 and of the
+// build that comes with CYTools, for which the tests use stand-ins.
 package topcom

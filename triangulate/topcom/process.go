@@ -36,8 +36,9 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // run yields the lines that a program prints, and then its failure if it fails.
 // Standard error is noisy on success, and errors may go to either stream, so
-// the exit status decides and the message quotes both.
-func run(ctx context.Context, input, program string, args ...string) iter.Seq2[string, error] {
+// the exit status decides and the message quotes both. The end of standard error
+// is left in stderr.
+func run(ctx context.Context, stderr *tail, input, program string, args ...string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
 		path, err := find(program)
 		if err != nil {
@@ -46,9 +47,8 @@ func run(ctx context.Context, input, program string, args ...string) iter.Seq2[s
 		}
 		child, kill := context.WithCancel(ctx)
 		defer kill()
-		var stderr tail
 		cmd := exec.CommandContext(child, path, args...)
-		cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), &stderr, time.Second
+		cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), stderr, time.Second
 		stdout, err := cmd.StdoutPipe()
 		if err == nil {
 			err = cmd.Start()
@@ -78,14 +78,15 @@ func run(ctx context.Context, input, program string, args ...string) iter.Seq2[s
 	}
 }
 
-// output returns all that a program prints.
-func output(ctx context.Context, input, program string, args ...string) (string, error) {
+// output returns all that a program prints, and the end of its standard error.
+func output(ctx context.Context, input, program string, args ...string) (stdout, stderr string, err error) {
 	var all strings.Builder
-	for line, err := range run(ctx, input, program, args...) {
+	var end tail
+	for line, err := range run(ctx, &end, input, program, args...) {
 		if err != nil {
-			return "", err
+			return "", "", err
 		}
 		all.WriteString(line + "\n")
 	}
-	return all.String(), nil
+	return all.String(), string(end.text), nil
 }

@@ -12,9 +12,15 @@ import (
 
 var (
 	// A listed triangulation is T[..] := {{..},..}; with, in 0.17, a wrapper
-	// [id->n,r: ..] around the braces. Lines that start Torbit repeat an orbit.
-	listed = regexp.MustCompile(`^T\[[^\]]*\]\s*:=[^{]*(\{\{[0-9,{} ]*\}\})`)
-	flip   = regexp.MustCompile(`\[(\{[0-9, ]+\},\s*\{[0-9, ]+\})\]`)
+	// [id->n,r: ..] around the braces. Some programs print the braces alone.
+	// Lines that start Torbit repeat an orbit.
+	listed = regexp.MustCompile(`^(?:T\[[^\]]*\]\s*:=[^{]*)?(\{\{[0-9,{} ]*\}\})`)
+	// A table of flips starts [n,r:{ or, in 0.17, [n,r:[.
+	flipTable = regexp.MustCompile(`^\s*\[\d+,\d+:[\[{]`)
+	// Every version of checkregularity ends its standard error with a tally, and
+	// 0.17 says nothing else of a regular triangulation.
+	tally = regexp.MustCompile(`(?i)checked 1 triangulations, ([01]) non-regular`)
+	flip  = regexp.MustCompile(`\[(\{[0-9, ]+\},\s*\{[0-9, ]+\})\]`)
 
 	toBrackets = strings.NewReplacer("{", "[", "}", "]")
 	toBraces   = strings.NewReplacer("[", "{", "]", "}")
@@ -42,7 +48,7 @@ func parseSets(text string) (sets [][]int, err error) {
 // parseListed returns the simplices on a line of a listing, or nil if the line
 // is about something else.
 func parseListed(line string) ([][]int, error) {
-	if !strings.HasPrefix(line, "T[") {
+	if !strings.HasPrefix(line, "T[") && !strings.HasPrefix(line, "{{") {
 		return nil, nil
 	}
 	match := listed.FindStringSubmatch(line)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"iter"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/facetwork/facetwork/lattice"
@@ -71,7 +70,7 @@ func (b Backend) Count(ctx context.Context, c *triangulate.Configuration, opts *
 		}
 		return big.NewInt(n), nil
 	}
-	text, err := output(ctx, j.input, "points2n"+j.kind, j.args...)
+	text, _, err := output(ctx, j.input, "points2n"+j.kind, j.args...)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +101,7 @@ func list(ctx context.Context, c *triangulate.Configuration, opts *triangulate.O
 		return nil
 	}
 	found, last := false, ""
-	for line, err := range run(ctx, j.input, "points2"+j.kind, j.args...) {
+	for line, err := range run(ctx, new(tail), j.input, "points2"+j.kind, j.args...) {
 		if err != nil {
 			return err
 		}
@@ -126,39 +125,12 @@ func list(ctx context.Context, c *triangulate.Configuration, opts *triangulate.O
 	return nil
 }
 
-// Flips returns the flips that TOPCOM finds.
-func (Backend) Flips(ctx context.Context, t *triangulate.Triangulation) ([]triangulate.Flip, error) {
-	if loneSimplex(t.Configuration()) {
-		return nil, nil
-	}
-	text, err := output(ctx, triangulationInput(t), "points2flips")
-	if err != nil {
-		return nil, err
-	}
-	if !strings.Contains(text, ":{") {
-		return nil, unexpected(text)
-	}
-	var flips []triangulate.Flip
-	for _, match := range flip.FindAllStringSubmatch(text, -1) {
-		sides, err := parseSets("[" + match[1] + "]")
-		if err != nil {
-			return nil, err
-		}
-		// The side that goes is the one that is there now.
-		if slices.ContainsFunc(t.Faces(len(sides[0])-1), func(f []int) bool { return slices.Equal(f, sides[0]) }) {
-			slices.Reverse(sides)
-		}
-		flips = append(flips, triangulate.Flip{Added: sides[0], Removed: sides[1]})
-	}
-	return flips, nil
-}
-
 // IsRegular returns TOPCOM's verdict, which comes with no certificate.
 func (Backend) IsRegular(ctx context.Context, t *triangulate.Triangulation) (bool, error) {
 	if loneSimplex(t.Configuration()) {
 		return true, nil
 	}
-	text, err := output(ctx, triangulationInput(t), "checkregularity")
+	text, remarks, err := output(ctx, triangulationInput(t), "checkregularity")
 	switch {
 	case err != nil:
 		return false, err
@@ -167,5 +139,8 @@ func (Backend) IsRegular(ctx context.Context, t *triangulate.Triangulation) (boo
 	case strings.Contains(text, "is regular"):
 		return true, nil
 	}
-	return false, unexpected(text)
+	if match := tally.FindStringSubmatch(remarks); match != nil {
+		return match[1] == "0", nil
+	}
+	return false, unexpected(text + remarks)
 }

@@ -68,6 +68,7 @@ func TestListingFormats(t *testing.T) {
 	for _, line := range []string{
 		"T[1]:=[0->4,3:{{0,1,2},{1,2,3}}];",
 		"T[0] := {{0,1,2},{1,2,3}};",
+		"{{0,1,2},{1,2,3}}",
 		"T[0,0,7] := {{0,1,2},{1,2,3}};",
 		"T[0] := {{0,1,2}, {1,2,3}}; (orbit of size 2)",
 	} {
@@ -78,6 +79,63 @@ func TestListingFormats(t *testing.T) {
 	fake(t, "points2alltriangs", "echo 'T[0] := {{0,1,2}};'")
 	for _, err := range (Backend{}).All(t.Context(), square(t), nil) {
 		assert.ErrorIs(t, err, triangulate.ErrInvalid)
+	}
+}
+
+// house returns a triangulation with flips of both kinds: one turns an edge, and
+// one takes the last point, which is interior, out of use.
+func house(t *testing.T) *triangulate.Triangulation {
+	c, err := triangulate.NewConfiguration([]lattice.Point{{0, 0}, {4, 0}, {0, 4}, {5, 4}, {1, 1}})
+	require.NoError(t, err)
+	split, err := triangulate.NewTriangulation(t.Context(), c, [][]int{{0, 1, 4}, {0, 2, 4}, {1, 2, 4}, {1, 2, 3}})
+	require.NoError(t, err)
+	return split
+}
+
+func TestTheVerdictOfVersion017IsItsTally(t *testing.T) {
+	for script, want := range map[string]bool{
+		"echo 'Checked 1 triangulations, 0 non-regular so far.' >&2":                         true,
+		"echo 'is non-regular.'; echo 'Checked 1 triangulations, 1 non-regular so far.' >&2": false,
+	} {
+		fake(t, "checkregularity", script)
+		regular, err := Backend{}.IsRegular(t.Context(), house(t))
+		require.NoError(t, err)
+		assert.Equal(t, want, regular)
+	}
+	fake(t, "checkregularity", "true") // as when it has read no triangulation
+	_, err := Backend{}.IsRegular(t.Context(), house(t))
+	assert.ErrorContains(t, err, "unexpected output")
+}
+
+func TestFlipFormats(t *testing.T) {
+	for _, text := range []string{
+		"[5,3:{[{0,1,2},{4}]->0,[{1,2},{3,4}]->0}]",
+		"[5,3:[[{4},{0,1,2}]->0,[{3,4},{1,2}]->0]]",
+		"{{0,1,2},{1,2,3}}\n{{0,1,4},{0,2,4},{1,3,4},{2,3,4}}",
+		"[[0,1,2],[1,2,3]]\n[[0,1,4],[0,2,4],[1,3,4],[2,3,4]]",
+	} {
+		fake(t, "points2flips", "echo '"+text+"'")
+		flips, err := Backend{}.Flips(t.Context(), house(t))
+		require.NoError(t, err)
+		assert.ElementsMatch(t, house(t).Flips(), flips, text)
+	}
+	for _, text := range []string{"", "noise", "{{0,1,2}}", "{{0,1,4},{0,2,4},{1,2,4},{1,2,3}}"} {
+		fake(t, "points2flips", "echo '"+text+"'")
+		_, err := Backend{}.Flips(t.Context(), house(t))
+		assert.Error(t, err, text)
+	}
+}
+
+func TestNeighboursGiveTheirFlips(t *testing.T) {
+	c, err := triangulate.NewConfiguration([]lattice.Point{{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {1, 1, 0}, {1, 0, 0}, {0, 0, 1}, {1, 1, -1}})
+	require.NoError(t, err)
+	for from, err := range (triangulate.Native{}).All(t.Context(), c, nil) {
+		require.NoError(t, err)
+		for _, flip := range from.Flips() {
+			to, err := from.Flip(flip)
+			require.NoError(t, err)
+			assert.Equal(t, flip, flipBetween(from, to))
+		}
 	}
 }
 
@@ -96,7 +154,7 @@ func TestCancelKillsTheChild(t *testing.T) {
 	defer cancel()
 	var pid int
 	var last error
-	for line, err := range run(ctx, "", "hang") {
+	for line, err := range run(ctx, new(tail), "", "hang") {
 		if last = err; err == nil {
 			pid, _ = strconv.Atoi(line)
 			cancel()
