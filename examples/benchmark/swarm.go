@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	secure "crypto/rand"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -29,8 +30,8 @@ import (
 // served is a running swarm serve.
 type served struct {
 	*exec.Cmd
-	address string
-	out     bytes.Buffer
+	address, token string
+	out            bytes.Buffer
 }
 
 func (b *bench) serve(ctx context.Context, args ...string) (*served, error) {
@@ -38,8 +39,12 @@ func (b *bench) serve(ctx context.Context, args ...string) (*served, error) {
 	if err != nil {
 		return nil, err
 	}
-	args = append(append([]string{"serve"}, args...), "-json", "-listen", "127.0.0.1:0", "-state", state)
-	s := &served{Cmd: exec.CommandContext(ctx, filepath.Join(b.dir, "swarm"), args...)}
+	token := filepath.Join(state, "token")
+	if err := os.WriteFile(token, []byte(secure.Text()), 0o600); err != nil {
+		return nil, err
+	}
+	args = append(append([]string{"serve"}, args...), "-json", "-listen", "127.0.0.1:0", "-state", state, "-token-file", token)
+	s := &served{Cmd: exec.CommandContext(ctx, filepath.Join(b.dir, "swarm"), args...), token: token}
 	s.Stdout = &s.out
 	stderr, err := s.StderrPipe()
 	if err == nil {
@@ -87,7 +92,8 @@ func (b *bench) swarm(ctx context.Context) error {
 		}
 		var workers errgroup.Group
 		for core := range i + 1 {
-			workers.Go(exec.CommandContext(ctx, "taskset", "-c", fmt.Sprint(core), filepath.Join(b.dir, "swarm"), "work", "-url", s.address).Run)
+			workers.Go(exec.CommandContext(ctx, "taskset", "-c", fmt.Sprint(core),
+				filepath.Join(b.dir, "swarm"), "work", "-url", s.address, "-token-file", s.token).Run)
 		}
 		if err := errors.Join(s.Wait(), workers.Wait()); err != nil {
 			return err
@@ -161,7 +167,7 @@ func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, w
 	units.Store(0)
 	for range crowdSize {
 		crowd.Go(func() error {
-			conn, err := broker.Dial(s.address, broker.Access{})
+			conn, err := broker.Dial(ctx, s.address, broker.Access{TokenFile: s.token})
 			if err != nil {
 				return err
 			}

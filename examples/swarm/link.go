@@ -26,9 +26,11 @@ func newLink(app *cli.App, name string, args []string) *link {
 	app.CommandLine = args
 	app.Flags.Init(name, flag.ExitOnError)
 	l, flags := &link{Space: queue.Space{Warn: app.Warn}}, app.Flags
-	flags.StringVar(&l.url, "url", "", "comma-separated `URLs` of NATS servers (default: the one that serve starts, at "+broker.DefaultAddress+")")
+	flags.StringVar(&l.url, "url", "",
+		"comma-separated `URLs` of NATS servers (default: the one that serve starts, at "+broker.DefaultAddress+")")
 	flags.StringVar(&l.Name, "name", "default", "`name` that keeps this swarm apart from others on the server")
-	flags.StringVar(&l.access.TokenFile, "token-file", "", "`file` with the secret that the server demands")
+	flags.StringVar(&l.access.TokenFile, "token-file", "",
+		"`file` with the swarm's secret (default: one that serve makes, under facetwork in your configuration directory)")
 	flags.StringVar(&l.access.CredsFile, "creds", "", "NATS credentials `file` for an existing cluster")
 	flags.StringVar(&l.access.CertFile, "tls-cert", "", "this side's TLS certificate `file`")
 	flags.StringVar(&l.access.KeyFile, "tls-key", "", "the certificate's key `file`")
@@ -37,7 +39,7 @@ func newLink(app *cli.App, name string, args []string) *link {
 }
 
 func (l *link) swarmOptions(s *hunt.Setup) *swarm.Options {
-	return &swarm.Options{Name: l.Name, Replicas: l.Replicas, Guide: s.Guide, Warn: l.Warn}
+	return &swarm.Options{Name: l.Name, Replicas: l.Replicas, Patience: l.Patience, Guide: s.Guide, Warn: l.Warn}
 }
 
 // The subjects on which serve answers with its notice, and says that it is done.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -69,7 +70,7 @@ type process struct {
 	ended     chan struct{}
 }
 
-// A site is a directory in which processes run.
+// A site is a directory in which processes run, and the home of their user.
 type site struct {
 	*testing.T
 	dir string
@@ -81,11 +82,14 @@ func (s site) write(name, text string) {
 	require.NoError(s, os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600))
 }
 
-func (s site) start(line string) *process {
+// start runs the program with a line of arguments, under a wrapper if one is given.
+func (s site) start(line string, wrapper ...string) *process {
 	self, err := os.Executable()
 	require.NoError(s, err)
-	p := &process{Cmd: exec.CommandContext(s.Context(), self, strings.Fields(line)...), ended: make(chan struct{})}
-	p.Dir, p.Env, p.Stdout, p.Stderr = s.dir, append(os.Environ(), "SWARM_MAIN=1"), &p.out, &p.errs
+	words := slices.Concat(wrapper, []string{self}, strings.Fields(line))
+	p := &process{Cmd: exec.CommandContext(s.Context(), words[0], words[1:]...), ended: make(chan struct{})}
+	p.Dir, p.Stdout, p.Stderr = s.dir, &p.out, &p.errs
+	p.Env = append(os.Environ(), "SWARM_MAIN=1", "HOME="+s.dir, "XDG_CONFIG_HOME="+s.dir, "AppData="+s.dir)
 	require.NoError(s, p.Start())
 	go func() { _ = p.Wait(); close(p.ended) }()
 	s.Cleanup(p.kill)

@@ -43,58 +43,88 @@ func serve(args []string) {
 		app, job := program()
 		s := newServer(app, name, args)
 		app.Flags.IntVar(&app.RemoteTasks, "tasks", 256, "`number` of tasks under way at once; about twice the swarm's processors")
-		app.Run(func(ctx context.Context) error { return s.shard(ctx, job) })
+		app.Run(func(ctx context.Context) error {
+			if app.RemoteTasks < 1 || app.RemoteTasks > 1<<16 {
+				return cli.UsageError("-tasks must be from 1 to 65536")
+			}
+			return s.connected(ctx, func(ctx context.Context) error { return s.shard(ctx, job) })
+		})
 	case name == hunt.Hirsch || name == hunt.Monotone || name == hunt.Neighbourly:
 		app := cli.New(name, hunt.Synopsis, "Runs the search of the program "+name+" on the machines that run swarm work.")
 		h, s := hunt.New(app, name), newServer(app, name, args)
 		app.Run(func(ctx context.Context) error {
-			return h.Run(ctx, func(setup *hunt.Setup) (hopper.Result, error) { return s.search(ctx, h.Problem, setup) })
+			return h.Run(ctx, func(setup *hunt.Setup) (result hopper.Result, err error) {
+				err = s.connected(ctx, func(ctx context.Context) (err error) {
+					result, err = s.search(ctx, h.Problem, setup)
+					return err
+				})
+				return result, err
+			})
 		})
 	}
 }
 
 func newServer(app *cli.App, name string, args []string) *server {
 	s := &server{link: newLink(app, "swarm serve "+name, args), app: app}
-	app.Flags.StringVar(&s.listen, "listen", "", "`address` of the embedded server (default "+broker.DefaultAddress+"); beyond loopback it needs -token-file or -tls-ca")
+	app.Flags.StringVar(&s.listen, "listen", "", "`address` of the embedded server (default "+broker.DefaultAddress+")")
 	app.Flags.StringVar(&s.state, "state", "", "`directory` of the embedded server's streams (default swarm-state)")
 	app.Flags.IntVar(&s.Replicas, "replicas", 0, "`copies` of each stream (default: 3 on a cluster)")
+	app.Flags.DurationVar(&s.Patience, "patience", queue.DefaultPatience,
+		"give up when the server is connected and has failed at one request for this long")
 	return s
 }
 
-func (s *server) connect(ctx context.Context) (conn *broker.Conn, err error) {
-	switch err := s.Check(); {
-	case err != nil:
+func (s *server) connect(ctx context.Context) (*broker.Conn, error) {
+	if err := s.Check(); err != nil {
 		return nil, cli.UsageError(err.Error())
+	}
+	switch {
 	case s.url != "" && s.listen+s.state != "":
 		return nil, cli.UsageError("-listen and -state are for the embedded server, and -url takes its place")
 	case s.Replicas < 0 || s.Replicas > 5 || s.url == "" && s.Replicas > 1:
 		return nil, cli.UsageError("-replicas must be from 1 to 5, and 1 on the embedded server")
+	case s.Patience <= 0:
+		return nil, cli.UsageError("-patience must be positive")
+	case s.url != "":
+		return broker.Dial(ctx, s.url, s.access)
 	}
-	if s.url != "" {
-		conn, err = broker.Dial(s.url, s.access)
-	} else if conn, err = broker.Serve(s.listen, cmp.Or(s.state, "swarm-state"), s.access); err == nil {
+	conn, err := broker.Serve(s.listen, cmp.Or(s.state, "swarm-state"), s.access)
+	if err == nil {
 		s.app.Warn("waiting for swarm work at " + conn.Address)
 	}
-	if err != nil {
-		return nil, err
-	}
-	if s.JetStream = conn.JetStream; s.notice(ctx) != nil {
-		conn.Close()
-		return nil, fmt.Errorf("the swarm %q is being served already; choose another -name", s.Name)
-	}
-	return conn, nil
+	return conn, err
 }
 
-// lead tells workers of the job while it runs. It then sends them home, unless a signal or
-// wrong usage ended it, after which it is likely to be started again.
+// connected runs a job on the server, and ends it if that stops storing.
+func (s *server) connected(ctx context.Context, job func(context.Context) error) error {
+	conn, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	s.JetStream = conn.JetStream
+	if s.notice(ctx) != nil {
+		return fmt.Errorf("the swarm %q is being served already; choose another -name", s.Name)
+	}
+	ctx, stop := conn.Watch(ctx)
+	defer stop()
+	err = job(ctx)
+	if err != nil && (conn.Err() != nil || errors.Is(err, queue.ErrRefused)) {
+		return fmt.Errorf("%w; once that is mended, the same command resumes the job", cmp.Or(conn.Err(), err))
+	}
+	return err
+}
+
+// lead tells workers of the job while it runs. It then sends them home, unless a signal,
+// wrong usage or the server ended it, after which it is likely to be started again.
 func (s *server) lead(ctx context.Context, n notice, job func() error) error {
 	n.Version = noticeVersion
 	text, err := json.Marshal(n)
 	if err != nil {
 		return err
 	}
-	if len(text) > queue.MaxMessage {
-		return errors.New("the starts are too many for one message")
+	if len(text) > s.MaxMessage() {
+		return fmt.Errorf("the starts take %d bytes, and a message at most %d (max_payload)", len(text), s.MaxMessage())
 	}
 	nc := s.JetStream.Conn()
 	asked, err := nc.Subscribe(s.Subject(noticeSubject), func(msg *nats.Msg) { _ = msg.Respond(text) })
@@ -103,21 +133,14 @@ func (s *server) lead(ctx context.Context, n notice, job func() error) error {
 	}
 	err = job()
 	_ = asked.Unsubscribe() // it fails only once the connection is closed
-	if _, usage := errors.AsType[cli.UsageError](err); !usage && !errors.Is(ctx.Err(), context.Canceled) {
+	_, usage := errors.AsType[cli.UsageError](err)
+	if !usage && !errors.Is(err, queue.ErrRefused) && !errors.Is(ctx.Err(), context.Canceled) {
 		_ = nc.Publish(s.Subject(doneSubject), nil) // a worker that misses this runs out of patience
 	}
 	return err
 }
 
 func (s *server) shard(ctx context.Context, job func(context.Context) error) error {
-	if s.app.RemoteTasks < 1 || s.app.RemoteTasks > 1<<16 {
-		return cli.UsageError("-tasks must be from 1 to 65536")
-	}
-	conn, err := s.connect(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
 	q, err := queue.Open(ctx, s.Space)
 	if err != nil {
 		return err
@@ -132,11 +155,6 @@ func (s *server) shard(ctx context.Context, job func(context.Context) error) err
 }
 
 func (s *server) search(ctx context.Context, problem hunt.Problem, setup *hunt.Setup) (result hopper.Result, err error) {
-	conn, err := s.connect(ctx)
-	if err != nil {
-		return result, err
-	}
-	defer conn.Close()
 	pool, ok := setup.Options.Repository.(swarm.Pool)
 	if !ok {
 		pool = new(hopper.Pool)

@@ -142,7 +142,7 @@ func TestRefusals(t *testing.T) {
 	server := s.start("serve facets -token-file token -listen " + address)
 	s.until(server, func() bool { return server.errs.String() != "" })
 	for line, message := range map[string]string{
-		"work -url " + address:                                            "Authorization Violation",
+		"work -url " + address:                                            "secret",
 		"work -url nats://" + secret + "@" + address:                      "must hold no",
 		"work -name idle -patience 1ms -token-file token -url " + address: "no job",
 		"serve -token-file token -url " + address:                         "served already",

@@ -44,13 +44,9 @@ func (w *worker) run(ctx context.Context) error {
 	if err := w.Check(); err != nil || len(w.app.Args) > 0 {
 		return cli.UsageError("work takes no job or file, and a -name of letters, digits and hyphens")
 	}
-	var conn *broker.Conn
-	var err error
-	if failure := w.await(ctx, func() bool {
-		conn, err = broker.Dial(w.url, w.access)
-		return !errors.Is(err, broker.ErrUnreachable)
-	}); failure != nil || err != nil {
-		return errors.Join(failure, err)
+	conn, err := w.dial(ctx)
+	if err != nil {
+		return err
 	}
 	defer conn.Close()
 	w.JetStream = conn.JetStream
@@ -66,7 +62,23 @@ func (w *worker) run(ctx context.Context) error {
 	if errors.Is(context.Cause(ctx), errDone) {
 		return nil
 	}
+	if last := conn.Conn().LastError(); last != nil && ctx.Err() == nil {
+		return fmt.Errorf("%w (the connection's last error: %w)", err, last)
+	}
 	return err
+}
+
+// dial waits for a server through any fault that may pass, such as a name that does
+// not resolve yet or a network that is down.
+func (w *worker) dial(ctx context.Context) (conn *broker.Conn, err error) {
+	impatience := w.await(ctx, func() bool {
+		conn, err = broker.Dial(ctx, w.url, w.access)
+		return !errors.Is(err, broker.ErrUnreachable)
+	})
+	if impatience != nil {
+		return nil, fmt.Errorf("%w: %w", impatience, err)
+	}
+	return conn, err
 }
 
 // await calls there until it reports true, or patience runs out.

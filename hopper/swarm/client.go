@@ -92,6 +92,10 @@ func (c *Client) ask(ctx context.Context, q request) (reply, bool) {
 	away := time.Now().Before(c.away)
 	c.mu.Unlock()
 	data, err := json.Marshal(q)
+	for len(data) > c.place.MaxMessage() && len(q.Samples) > 0 {
+		q.Samples = q.Samples[:len(q.Samples)/2]
+		data, err = json.Marshal(q)
+	}
 	if away || err != nil {
 		return reply{}, false
 	}
@@ -109,7 +113,8 @@ func (c *Client) ask(ctx context.Context, q request) (reply, bool) {
 	for _, find := range r.Finds {
 		_ = c.acknowledged.Record(ctx, find) // a Pool cannot fail
 	}
-	if c.last, c.heard = r, time.Now(); len(r.Finds) == findsPerReply {
+	c.last, c.heard = r, time.Now()
+	if len(r.Finds) > 0 {
 		c.heard = time.Time{} // there may be more
 	}
 	return r, true

@@ -59,6 +59,8 @@ func (c *Client) exchangeLessons(ctx context.Context, loaded string) string {
 	}
 	clear(c.samples[:])
 	c.mu.Unlock()
+	// Only the first are sent if they are too many for a message.
+	rand.Shuffle(len(q.Samples), func(i, j int) { q.Samples[i], q.Samples[j] = q.Samples[j], q.Samples[i] })
 	r, ok := c.ask(ctx, q)
 	if !ok || r.Weights == "" || r.Weights == loaded {
 		return loaded

@@ -28,9 +28,11 @@ type Hub struct {
 	Pool
 	place   place
 	epoch   uint64
-	objects jetstream.ObjectStore
+	objects *objects
 	samples chan []sample
 	weights atomic.Pointer[string]
+	// refusal is the first of the server's, which ends the hub's service.
+	refusal atomic.Pointer[error]
 
 	recording     sync.Mutex
 	serving       sync.RWMutex // held for reading by each answer
@@ -49,6 +51,9 @@ const (
 func Open(ctx context.Context, js jetstream.JetStream, game hopper.Game, pool Pool, opts *Options) (*Hub, error) {
 	place, err := newPlace(js, game, opts)
 	if err != nil {
+		return nil, err
+	}
+	if err := place.Require(place.minMessage()); err != nil {
 		return nil, err
 	}
 	h := &Hub{Pool: pool, place: place, epoch: rand.Uint64(), samples: make(chan []sample, 4)}
@@ -73,21 +78,33 @@ func Open(ctx context.Context, js jetstream.JetStream, game hopper.Game, pool Po
 func (h *Hub) respond(ctx context.Context, msg *nats.Msg, answer func(context.Context, []byte) (reply, error)) {
 	h.serving.RLock()
 	defer h.serving.RUnlock()
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || h.refusal.Load() != nil {
 		return
 	}
 	r, err := answer(ctx, msg.Data)
 	var data []byte
 	if err == nil {
-		data, err = json.Marshal(r)
+		data, err = r.encode(h.place.MaxMessage())
 	}
 	if err == nil {
-		_ = msg.Respond(data) // the client's timeout covers this
+		err = msg.Respond(data)
 	}
 	if r.Refused != "" {
 		h.place.Warnf("a message was refused: %s", r.Refused)
-	} else if err != nil && ctx.Err() == nil {
+	} else if err != nil && ctx.Err() == nil && !errors.Is(err, ErrRefused) && h.place.JetStream.Conn().IsConnected() {
 		h.place.Warnf("a message was left unanswered: %v", err)
+	}
+}
+
+// encode leaves finds for the next reply until this one is within the limit.
+func (r reply) encode(limit int) ([]byte, error) {
+	for {
+		data, err := json.Marshal(r)
+		if len(data) <= limit || len(r.Finds) <= 1 {
+			return data, err
+		}
+		r.Finds = r.Finds[:len(r.Finds)-1]
+		r.Known--
 	}
 }
 
@@ -155,9 +172,26 @@ func (h *Hub) Record(ctx context.Context, find hopper.Find) error {
 		return nil
 	}
 	if err := h.publish(ctx, find); err != nil {
-		return err
+		return h.noteRefusal(err)
 	}
 	return h.Pool.Record(ctx, find)
+}
+
+// State implements [hopper.Repository]. Once the server has refused to store a find
+// or the run, it returns [ErrRefused], so that whoever follows the hub stops.
+func (h *Hub) State(ctx context.Context) (hopper.State, error) {
+	state, err := h.Pool.State(ctx)
+	if refusal := h.refusal.Load(); refusal != nil {
+		return state, *refusal
+	}
+	return state, err
+}
+
+func (h *Hub) noteRefusal(err error) error {
+	if errors.Is(err, ErrRefused) {
+		h.refusal.CompareAndSwap(nil, &err)
+	}
+	return err
 }
 
 // maintain trains the guide and saves the run.
@@ -171,7 +205,11 @@ func (h *Hub) maintain(ctx context.Context) {
 		case samples := <-h.samples:
 			h.learn(samples)
 		case <-ticker.C:
-			if err := h.save(ctx); err != nil && ctx.Err() == nil {
+			err := h.noteRefusal(h.save(ctx))
+			if errors.Is(err, ErrRefused) {
+				return
+			}
+			if err != nil && ctx.Err() == nil {
 				h.place.Warnf("saving the run: %v", err)
 			}
 		}
@@ -189,7 +227,7 @@ func (h *Hub) learn(samples []sample) {
 	}
 }
 
-// Close stops serving, and saves the run. It does not close the pool.
+// Close stops serving, and saves the run unless the server has refused. It does not close the pool.
 func (h *Hub) Close() error {
 	for _, s := range h.subscriptions {
 		_ = s.Unsubscribe() // it fails only once the connection is closed
@@ -198,5 +236,10 @@ func (h *Hub) Close() error {
 	h.running.Wait()
 	h.serving.Lock()
 	defer h.serving.Unlock()
-	return h.save(context.Background())
+	if h.refusal.Load() != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), saveInterval, errors.New("the last save of the run timed out"))
+	defer cancel()
+	return h.save(ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -21,11 +22,19 @@ type Options struct {
 	Name string
 	// Replicas is the number of copies that a hub has stored; 3 on a cluster by default.
 	Replicas int
+	// Patience is how long a server that is connected may keep failing to store
+	// for a hub, before that gives up; a minute by default.
+	Patience time.Duration
 	// Guide, if not nil, is the hub's guide that learns, or a client's copy of it.
 	Guide hopper.Learner
 	// Warn, if not nil, is told of outages and of messages that were refused.
 	Warn func(msg string)
 }
+
+// ErrRefused is wrapped, with the server's reason, by the error of a hub that the
+// server will not serve: JetStream is off, a limit is reached, or a stream has
+// stopped. What was stored stays, and a new hub resumes from it.
+var ErrRefused = queue.ErrRefused
 
 // version is that of the messages and of what is stored.
 const version = 1
@@ -48,8 +57,10 @@ type place struct {
 func newPlace(js jetstream.JetStream, game hopper.Game, opts *Options) (place, error) {
 	o := *cmp.Or(opts, new(Options))
 	p := place{
-		Space: queue.Space{JetStream: js, Name: cmp.Or(o.Name, "default"), Replicas: o.Replicas, Warn: o.Warn},
-		game:  game, guide: o.Guide, tag: digest([]byte(game.Name)),
+		Space: queue.Space{
+			JetStream: js, Name: cmp.Or(o.Name, "default"), Replicas: o.Replicas, Patience: o.Patience, Warn: o.Warn,
+		},
+		game: game, guide: o.Guide, tag: digest([]byte(game.Name)),
 	}
 	return p, p.Check()
 }
@@ -109,6 +120,12 @@ func checkVersion(v int) error {
 
 // maxOrigin keeps a reply within a message.
 const maxOrigin = 4096
+
+// minMessage returns room for a reply with an entry and a find of the most vertices.
+func (p place) minMessage() int {
+	const perNumber, rest = len("-1.2345678901234567e-100,"), 2048
+	return 2 * (hopper.MaxVertices*(p.game.Dim+1)*perNumber + maxOrigin + rest)
+}
 
 func (p place) checkPoints(points [][]float64, origin string) error {
 	if len(points) == 0 || len(points) > hopper.MaxVertices || len(origin) > maxOrigin ||

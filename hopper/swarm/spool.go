@@ -1,7 +1,6 @@
 package swarm
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -10,9 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // A spool holds a client's finds, a file each, until the hub has answered for them.
@@ -29,7 +27,7 @@ func (s *spool) add(find hopper.Find) error {
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(filepath.Join(s.dir, digest(data)+".json"), bytes.NewReader(data))
+	return outfile.WriteBytes(filepath.Join(s.dir, digest(data)+".json"), data)
 }
 
 // send offers the files until the hub fails to answer. Another client may be sending

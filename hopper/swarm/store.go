@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/facetwork/facetwork/hopper"
@@ -18,54 +18,64 @@ type checkpoint struct {
 	Entries []hopper.Entry `json:"entries"`
 }
 
-// stored is what JetStream holds of a run.
-type stored struct {
-	finds      [][]byte
-	run, guide []byte
+// storedFinds opens the stream of finds, and returns its messages.
+func (h *Hub) storedFinds(ctx context.Context) ([][]byte, error) {
+	p := h.place
+	stream, err := p.Ensure(ctx, jetstream.StreamConfig{
+		Name: p.Stream(p.tag + "_finds"), Description: p.game.Name, Subjects: []string{p.subject("finds")},
+		Discard: jetstream.DiscardNew,
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p.messages(ctx, stream, p.subject("finds"))
 }
 
-func (h *Hub) fetch(ctx context.Context) (s stored, err error) {
-	p := h.place
-	var stream jetstream.Stream
-	err = p.Retry(ctx, "opening the run", func(ctx context.Context) (err error) {
-		stream, err = p.JetStream.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-			Name: p.Stream(p.tag + "_finds"), Description: p.game.Name, Subjects: []string{p.subject("finds")}, Replicas: p.Copies()})
-		if err == nil {
-			h.objects, err = p.JetStream.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: p.Stream(p.tag), Replicas: p.Copies()})
-		}
-		for name, data := range map[string]*[]byte{runObject: &s.run, guideObject: &s.guide} {
-			if err == nil {
-				if *data, err = h.objects.GetBytes(ctx, name); errors.Is(err, jetstream.ErrObjectNotFound) {
-					err = nil
-				}
+// messages returns what a stream has under a subject, in order.
+func (p place) messages(ctx context.Context, stream jetstream.Stream, subject string) (all [][]byte, err error) {
+	for next, more := uint64(1), true; more && err == nil; {
+		err = p.Retry(ctx, "reading the run", func(ctx context.Context) error {
+			msg, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(subject))
+			switch {
+			case errors.Is(err, jetstream.ErrMsgNotFound):
+				more = false
+			case err != nil:
+				return err
+			default:
+				all, next = append(all, msg.Data), msg.Sequence+1
 			}
-		}
-		return err
-	})
-	for next := uint64(1); err == nil && next <= stream.CachedInfo().State.LastSeq; next++ {
-		err = p.Retry(ctx, "reading a find", func(ctx context.Context) error {
-			msg, err := stream.GetMsg(ctx, next)
-			if err == nil {
-				s.finds = append(s.finds, msg.Data)
-			} else if errors.Is(err, jetstream.ErrMsgNotFound) {
-				return nil
-			}
-			return err
+			return nil
 		})
 	}
-	return s, err
+	return all, err
 }
 
 // load gives the pool and the stream each other's finds. For the rest, it takes
 // whichever has come further.
-func (h *Hub) load(ctx context.Context) error {
-	s, err := h.fetch(ctx)
+func (h *Hub) load(ctx context.Context) (err error) {
+	if err := h.loadFinds(ctx); err != nil {
+		return err
+	}
+	if h.objects, err = openObjects(ctx, h.place); err != nil {
+		return err
+	}
+	if err := h.loadRun(ctx); err != nil {
+		return fmt.Errorf("the stored run of %q: %w", h.place.game.Name, err)
+	}
+	return context.Cause(ctx)
+}
+
+func (h *Hub) loadFinds(ctx context.Context) error {
+	stored, err := h.storedFinds(ctx)
 	if err != nil {
 		return err
 	}
 	var inStream hopper.Pool
-	for _, data := range s.finds {
+	for _, data := range stored {
 		find, err := h.verify(ctx, data)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		if err != nil {
 			h.place.Warnf("a stored find is left out: %v", err)
 		} else if err := errors.Join(inStream.Record(ctx, find), h.Pool.Record(ctx, find)); err != nil {
@@ -78,23 +88,64 @@ func (h *Hub) load(ctx context.Context) error {
 			err = h.publish(ctx, find)
 		}
 	}
-	if err != nil || s.run == nil {
-		return errors.Join(err, context.Cause(ctx))
+	return err
+}
+
+func (h *Hub) loadRun(ctx context.Context) error {
+	data, err := h.objects.get(ctx, runObject)
+	if errors.Is(err, errIncomplete) {
+		data, err = h.earlierRun(ctx)
+	}
+	if err != nil || data == nil {
+		return err
 	}
 	var saved checkpoint
-	if err = json.Unmarshal(s.run, &saved); err == nil {
-		err = checkVersion(saved.Version)
+	if err := json.Unmarshal(data, &saved); err != nil {
+		return err
 	}
-	if err == nil && saved.Work.Turns > state.Turns {
-		h.Restore(saved.Entries, hopper.State{Work: saved.Work, Finds: state.Finds})
-		if h.place.guide != nil && s.guide != nil {
-			err = h.place.guide.UnmarshalBinary(s.guide)
+	if err := checkVersion(saved.Version); err != nil {
+		return err
+	}
+	state, err := h.State(ctx)
+	if err != nil || saved.Work.Turns <= state.Turns {
+		return err
+	}
+	h.Restore(saved.Entries, hopper.State{Work: saved.Work, Finds: state.Finds})
+	if h.place.guide == nil {
+		return nil
+	}
+	data, err = h.objects.get(ctx, guideObject)
+	if errors.Is(err, errIncomplete) {
+		h.place.Warnf("the stored guide is incomplete, so a new one is trained")
+		return nil
+	}
+	if err != nil || data == nil {
+		return err
+	}
+	return h.place.guide.UnmarshalBinary(data)
+}
+
+// earlierRun returns the furthest whole checkpoint that has lost its name, or nil.
+// The client library of NATS leaves one behind when it names an object whose chunks
+// were refused, and version 1 of the store was also written with that.
+func (h *Hub) earlierRun(ctx context.Context) (furthest []byte, err error) {
+	subjects, err := h.objects.unnamed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	turns := int64(0)
+	for _, subject := range subjects {
+		data, err := h.objects.chunks(ctx, subject)
+		if err != nil {
+			return nil, err
+		}
+		var saved checkpoint
+		if json.Unmarshal(data, &saved) == nil && saved.Work.Turns > turns {
+			furthest, turns = data, saved.Work.Turns
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("the stored run of %q: %w", h.place.game.Name, err)
-	}
-	return nil
+	h.place.Warnf("the last checkpoint is incomplete; the run keeps all its finds, and goes on from turn %d", turns)
+	return furthest, nil
 }
 
 func (h *Hub) publish(ctx context.Context, find hopper.Find) error {
@@ -102,30 +153,36 @@ func (h *Hub) publish(ctx context.Context, find hopper.Find) error {
 	if err != nil {
 		return err
 	}
-	return h.place.Retry(ctx, "storing a find", func(ctx context.Context) error {
-		_, err := h.place.JetStream.Publish(ctx, h.place.subject("finds"), data, jetstream.WithMsgID(digest(data)))
+	return h.place.store(ctx, "storing a find", &nats.Msg{Subject: h.place.subject("finds"), Data: data}, digest(data))
+}
+
+// store returns once a message is acknowledged. Its id keeps it from being stored twice.
+func (p place) store(ctx context.Context, what string, msg *nats.Msg, id string) error {
+	return p.Retry(ctx, what, func(ctx context.Context) error {
+		_, err := p.JetStream.PublishMsg(ctx, msg, jetstream.WithMsgID(id))
 		return err
 	})
 }
 
 func (h *Hub) save(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
 	state, err := h.State(ctx)
 	if err != nil {
 		return err
 	}
 	data, err := json.Marshal(checkpoint{version, state.Work, h.Entries()})
 	if err == nil {
-		_, err = h.objects.PutBytes(ctx, runObject, data)
+		err = h.objects.put(ctx, runObject, data)
 	}
 	if err != nil || h.place.guide == nil {
 		return err
 	}
-	if data, err = h.place.guide.MarshalBinary(); err == nil && digest(data) != *h.weights.Load() {
-		if _, err = h.objects.PutBytes(ctx, guideObject, data); err == nil {
-			h.weights.Store(new(digest(data)))
-		}
+	data, err = h.place.guide.MarshalBinary()
+	if err != nil || digest(data) == *h.weights.Load() {
+		return err
 	}
-	return err
+	if err := h.objects.put(ctx, guideObject, data); err != nil {
+		return err
+	}
+	h.weights.Store(new(digest(data)))
+	return nil
 }

@@ -11,33 +11,26 @@ import (
 	"testing"
 	"time"
 
+	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/internal/repotest"
-	"github.com/facetwork/facetwork/internal/broker"
+	"github.com/facetwork/facetwork/internal/broker/brokertest"
 )
 
-func serve(t *testing.T) *broker.Conn {
-	conn, err := broker.Serve("127.0.0.1:0", t.TempDir(), broker.Access{})
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	return conn
-}
+func serve(t *testing.T) *natsserver.Server { return brokertest.Start(t, "jetstream: on") }
 
-func open(t *testing.T, conn *broker.Conn, game hopper.Game, opts *Options) *Hub {
-	hub, err := Open(t.Context(), conn, game, new(hopper.Pool), opts)
+func open(t *testing.T, server *natsserver.Server, game hopper.Game, opts *Options) *Hub {
+	hub, err := Open(t.Context(), brokertest.Dial(t, server), game, new(hopper.Pool), opts)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, hub.Close()) })
 	return hub
 }
 
-func join(t *testing.T, server *broker.Conn, game hopper.Game, spool string, opts *Options) *Client {
-	conn, err := broker.Dial(server.Address, broker.Access{})
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	client, err := Join(conn, game, spool, opts)
+func join(t *testing.T, server *natsserver.Server, game hopper.Game, spool string, opts *Options) *Client {
+	client, err := Join(brokertest.Dial(t, server), game, spool, opts)
 	require.NoError(t, err)
 	t.Cleanup(client.Close)
 	return client

@@ -2,22 +2,29 @@ package broker
 
 import (
 	"cmp"
+	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
+
+	"github.com/facetwork/facetwork/internal/outfile"
 )
 
 // Serve starts a server that keeps its streams in the directory state, syncing each
-// write, and connects to it. It listens beyond loopback only if clients must show a
-// token or a certificate. Port 0 stands for a free one.
+// write, and connects to it. It speaks only TLS, and admits only clients with its
+// secret or a certificate from its authority. Port 0 stands for a free one.
 func Serve(listen, state string, access Access) (*Conn, error) {
 	options, err := serverOptions(cmp.Or(listen, DefaultAddress), access)
 	if err != nil {
@@ -28,10 +35,11 @@ func Serve(listen, state string, access Access) (*Conn, error) {
 	}
 	lock := flock.New(filepath.Join(state, "lock"))
 	if ours, err := lock.TryLock(); !ours {
-		return nil, cmp.Or(err, fmt.Errorf("%s: another server is using it", state))
+		return nil, fmt.Errorf("%s: %w", state, cmp.Or(outfile.ExplainLock(err), errors.New("another server is using it")))
 	}
 	options.StoreDir = state
-	s, err := start(options)
+	storing, fail := context.WithCancelCause(context.Background())
+	s, err := startWithRoom(storing, options, failureLog{fail, state})
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
@@ -45,12 +53,12 @@ func Serve(listen, state string, access Access) (*Conn, error) {
 		stop()
 		return nil, err
 	}
-	conn.Address, conn.stop = s.Addr().String(), stop
+	conn.Address, conn.storing, conn.stop = s.Addr().String(), storing, stop
 	return conn, nil
 }
 
 func serverOptions(listen string, access Access) (*server.Options, error) {
-	o := &server.Options{JetStream: true, SyncAlways: true, NoSigs: true}
+	o := &server.Options{JetStream: true, SyncAlways: true, NoSigs: true, TLS: true, TLSTimeout: handshake.Seconds()}
 	host, port, err := net.SplitHostPort(listen)
 	if err == nil {
 		o.Port, err = strconv.Atoi(port)
@@ -58,59 +66,118 @@ func serverOptions(listen string, access Access) (*server.Options, error) {
 	if err != nil || o.Port < 0 || o.Port > 65535 {
 		return nil, fmt.Errorf("%q is no address to listen on, such as %s", listen, DefaultAddress)
 	}
-	if o.Host, o.Port = host, cmp.Or(o.Port, server.RANDOM_PORT); host == "localhost" {
+	o.Host, o.Port = host, cmp.Or(o.Port, server.RANDOM_PORT)
+	if host == "localhost" {
 		o.Host = "127.0.0.1"
+	}
+	switch {
+	case access.bySecret():
+		o.TLSVerify = true
+		o.TLSConfig, err = access.serverTLS()
+		return o, err
+	case access.CredsFile != "":
+		return nil, errors.New("a credentials file is for an existing cluster; the embedded server takes a token or certificates")
+	case access.CertFile == "" || access.KeyFile == "":
+		return nil, errors.New("with certificates, the server needs both its own and that one's key")
+	case access.TokenFile == "" && access.CAFile == "":
+		return nil, errors.New("with its own certificate, the server needs a token file or an authority for its clients")
 	}
 	if o.Authorization, err = access.token(); err != nil {
 		return nil, err
 	}
-	switch {
-	case access.CredsFile != "":
-		return nil, errors.New("a credentials file is for an existing cluster; the embedded server takes a token or client certificates")
-	case o.Authorization == "" && access.CAFile == "" && !net.ParseIP(o.Host).IsLoopback():
-		return nil, fmt.Errorf("%s is not a loopback address, so the server needs a token file or an authority for client certificates", listen)
-	case access.CertFile+access.KeyFile+access.CAFile == "":
-		return o, nil
-	case access.CertFile == "" || access.KeyFile == "":
-		return nil, errors.New("for TLS, the server needs both a certificate and its key")
-	}
-	o.TLS, o.TLSVerify = true, access.CAFile != ""
-	o.TLSConfig, err = server.GenTLSConfig(&server.TLSConfigOpts{CertFile: access.CertFile, KeyFile: access.KeyFile, CaFile: access.CAFile, Verify: o.TLSVerify})
+	o.TLSVerify = access.CAFile != ""
+	o.TLSConfig, err = server.GenTLSConfig(&server.TLSConfigOpts{
+		CertFile: access.CertFile, KeyFile: access.KeyFile, CaFile: access.CAFile, Verify: o.TLSVerify,
+	})
 	return o, err
 }
 
-func start(options *server.Options) (*server.Server, error) {
-	s, err := server.NewServer(options)
+// serverTLS reads the secret once, and makes the user's own if that is wanted and missing.
+func (a Access) serverTLS() (*tls.Config, error) {
+	if a.TokenFile == "" {
+		if err := makeOwnSecret(); err != nil {
+			return nil, err
+		}
+	}
+	own := sync.OnceValues(a.certificate)
+	_, err := own()
+	return mutualTLS(own), err
+}
+
+// startWithRoom is start for a disk that may have less room than the streams once
+// reserved. The server would then refuse every change, even to reserve less. So it
+// is started again with those reservations allowed, and no new one above the room.
+func startWithRoom(storing context.Context, options *server.Options, log failureLog) (*server.Server, error) {
+	s, err := start(storing, options.Clone(), log)
 	if err != nil {
 		return nil, err
 	}
-	fatal := make(fatalLog, 1)
-	s.SetLogger(fatal, false, false)
-	s.Start()
-	for !s.ReadyForConnections(50 * time.Millisecond) {
-		if len(fatal) > 0 {
-			break
-		}
+	_, reserved, err := s.JetStreamReservedResources()
+	if err == nil && reserved < s.JetStreamConfig().MaxStore {
+		return s, nil
 	}
-	if len(fatal) > 0 {
+	config := s.JetStreamConfig()
+	s.Shutdown()
+	s.WaitForShutdown()
+	if err != nil {
+		return nil, err
+	}
+	room := max(config.MaxStore, 1)
+	options.JetStreamMaxStore = reserved + room
+	if s, err = start(storing, options, log); err != nil {
+		return nil, err
+	}
+	err = s.GlobalAccount().UpdateJetStreamLimits(map[string]server.JetStreamAccountLimits{"": {
+		MaxMemory: -1, MaxStore: -1, MaxStreams: -1, MaxConsumers: -1, MaxAckPending: -1, StoreMaxStreamBytes: room,
+	}})
+	if err != nil {
 		s.Shutdown()
-		return nil, <-fatal
+		return nil, err
 	}
 	return s, nil
 }
 
-// fatalLog keeps the reason why a server could not start, and drops the rest.
-type fatalLog chan error
+// start returns once the server takes clients, or its log has ended storing.
+func start(storing context.Context, options *server.Options, log failureLog) (*server.Server, error) {
+	s, err := server.NewServer(options)
+	if err != nil {
+		return nil, err
+	}
+	s.SetLogger(log, false, false)
+	s.Start()
+	for storing.Err() == nil {
+		if s.ReadyForConnections(50 * time.Millisecond) {
+			return s, nil
+		}
+	}
+	s.Shutdown()
+	return nil, context.Cause(storing)
+}
 
-func (l fatalLog) Fatalf(format string, args ...any) {
-	select {
-	case l <- fmt.Errorf("the server did not start: "+format, args...):
-	default:
+// failureLog passes on the first message after which the server is of no more use. A
+// stream that has failed to write answers nothing, so only the log has the reason.
+type failureLog struct {
+	fail  context.CancelCauseFunc
+	state string
+}
+
+// lastWords are what nats-server logs when it gives up a stream or all of JetStream.
+var lastWords = []string{"critical write error", "will be disabled", "disabling jetstream"}
+
+// Errorf goes by the format alone, since the arguments may quote what a stranger sent.
+func (l failureLog) Errorf(format string, args ...any) {
+	lower := strings.ToLower(format)
+	if slices.ContainsFunc(lastWords, func(words string) bool { return strings.Contains(lower, words) }) {
+		l.fail(fmt.Errorf("the server can no longer store in %s: %s", l.state, fmt.Sprintf(format, args...)))
 	}
 }
 
-func (fatalLog) Noticef(string, ...any) {}
-func (fatalLog) Warnf(string, ...any)   {}
-func (fatalLog) Errorf(string, ...any)  {}
-func (fatalLog) Debugf(string, ...any)  {}
-func (fatalLog) Tracef(string, ...any)  {}
+func (l failureLog) Warnf(format string, args ...any) { l.Errorf(format, args...) }
+
+func (l failureLog) Fatalf(format string, args ...any) {
+	l.fail(fmt.Errorf("the server did not start: "+format, args...))
+}
+
+func (failureLog) Noticef(string, ...any) {}
+func (failureLog) Debugf(string, ...any)  {}
+func (failureLog) Tracef(string, ...any)  {}

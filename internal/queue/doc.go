@@ -6,4 +6,7 @@
 // silent, JetStream gives it to another. So a task may be done twice, and must give
 // the same result each time. Results stay until [Queue.Clear], or until newer ones
 // crowd them out, so a caller that restarts finds them.
+//
+// A [Space] also has what any user of JetStream here needs: streams that suit the
+// server's limits, and requests that ride out an outage but not a lasting refusal.
 package queue

@@ -1,10 +1,13 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -17,8 +20,11 @@ const (
 	consumerName = "workers"
 	// silence is how long a worker may hold a task without a sign of life.
 	silence = 6 * time.Second
-	// keptBytes bounds the stored results.
-	keptBytes = 1 << 30
+	// faultSubject is where a worker says that the server has refused it. The caller
+	// would not notice otherwise, since only workers take tasks and store results.
+	faultSubject = "fault"
+	// minMessage is less than any job's tasks would fit in.
+	minMessage = 1 << 12
 	// maxRefusals is how many bad results of a task are borne.
 	maxRefusals = 3
 )
@@ -27,32 +33,49 @@ const (
 type Queue struct {
 	space   Space
 	results jetstream.Stream
+	// served ends when the server refuses a worker, with the reason as its cause.
+	served    context.Context
+	oversized sync.Once
 }
 
-// Open makes the streams, and drops the tasks that an earlier caller left.
+// Open makes the streams, and drops the tasks that an earlier caller left. The queue
+// lasts as long as the connection.
 func Open(ctx context.Context, space Space) (*Queue, error) {
-	if err := space.Check(); err != nil {
+	if err := errors.Join(space.Check(), space.Require(minMessage)); err != nil {
 		return nil, err
 	}
-	q, js := &Queue{space: space}, space.JetStream
-	return q, space.Retry(ctx, "making the queue", func(ctx context.Context) error {
-		tasks, err := js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-			Name: space.Stream("tasks"), Subjects: []string{space.Subject("task.*")}, Replicas: space.Copies(), MaxMsgSize: MaxMessage,
-			Retention: jetstream.WorkQueuePolicy, MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
-		})
-		if err != nil {
-			return err
-		}
-		q.results, err = js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
-			Name: space.Stream("results"), Subjects: []string{space.Subject("result.*")}, Replicas: space.Copies(), MaxMsgSize: MaxMessage,
-			MaxMsgsPerSubject: 1, MaxBytes: keptBytes,
-		})
-		if err != nil {
-			return err
-		}
-		_, err = tasks.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{Durable: consumerName, AckWait: silence, MaxAckPending: -1, MaxWaiting: 1 << 16})
-		return errors.Join(err, tasks.Purge(ctx))
+	tasks, err := space.Ensure(ctx, jetstream.StreamConfig{
+		Name: space.Stream("tasks"), Subjects: []string{space.Subject("task.*")}, Retention: jetstream.WorkQueuePolicy,
+		MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
 	})
+	if err != nil {
+		return nil, err
+	}
+	err = space.Retry(ctx, "making the queue", func(ctx context.Context) error {
+		_, err := tasks.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: consumerName, AckWait: silence, MaxAckPending: -1, MaxWaiting: 1 << 16,
+		})
+		return cmp.Or(err, tasks.Purge(ctx))
+	})
+	if err != nil {
+		return nil, err
+	}
+	results, err := space.Ensure(ctx, jetstream.StreamConfig{
+		Name: space.Stream("results"), Subjects: []string{space.Subject("result.*")},
+		MaxMsgsPerSubject: 1, Discard: jetstream.DiscardOld,
+	})
+	if err != nil {
+		return nil, err
+	}
+	served, refuse := context.WithCancelCause(context.Background())
+	_, err = space.JetStream.Conn().Subscribe(space.Subject(faultSubject), func(msg *nats.Msg) {
+		refuse(fmt.Errorf("%w a worker, which says: %.500q", ErrRefused, msg.Data))
+	})
+	if err != nil {
+		refuse(err)
+		return nil, err
+	}
+	return &Queue{space: space, results: results, served: served}, nil
 }
 
 // Clear drops the stored results.
@@ -63,9 +86,12 @@ func (q *Queue) Clear(ctx context.Context) error {
 // Call waits, through any outage, until a worker has done a task, and passes the
 // result to accept. If that refuses it, the task is done again. The error is
 // [parallel.ErrOneByOne] for a task that is too large, that a worker failed at, or
-// whose results are always refused.
+// whose results are always refused, and [ErrRefused] if the server is of no more use.
 func (q *Queue) Call(ctx context.Context, task []byte, accept func(result []byte) error) error {
-	if len(task) > MaxMessage {
+	if limit := q.space.MaxMessage(); len(task) > limit {
+		q.oversized.Do(func() {
+			q.space.Warnf("tasks of over %d bytes do not fit in the server's max_payload, so they are done here", limit)
+		})
 		return parallel.ErrOneByOne
 	}
 	id := fmt.Sprintf("%x", sha256.Sum256(task))[:32]
@@ -110,7 +136,7 @@ func (q *Queue) await(ctx context.Context, heard <-chan *nats.Msg, id string, ta
 			if stored, err = q.results.GetLastMsgForSubject(ctx, q.space.Subject("result."+id)); !errors.Is(err, jetstream.ErrMsgNotFound) {
 				return err
 			}
-			if _, err = q.space.JetStream.Publish(ctx, q.space.Subject("task."+id), task); isQueued(err) {
+			if _, err = q.space.JetStream.Publish(ctx, q.space.Subject("task."+id), task); canWait(err) {
 				return nil
 			}
 			return err
@@ -126,13 +152,16 @@ func (q *Queue) await(ctx context.Context, heard <-chan *nats.Msg, id string, ta
 			return msg.Data, nil
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
+		case <-q.served.Done():
+			return nil, context.Cause(q.served)
 		case <-time.After(pause):
 		}
 	}
 }
 
-// isQueued reports the stream's refusal of a second copy of a task.
-func isQueued(err error) bool {
+// canWait reports that the stream has a copy of a task already, or is full of tasks
+// that the workers will take.
+func canWait(err error) bool {
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && refusal.Description == "maximum messages per subject exceeded"
+	return ok && slices.Contains([]string{"maximum messages per subject exceeded", "maximum bytes exceeded"}, refusal.Description)
 }

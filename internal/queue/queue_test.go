@@ -10,17 +10,18 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/internal/broker"
+	"github.com/facetwork/facetwork/internal/broker/brokertest"
 	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/internal/queue"
 	"github.com/facetwork/facetwork/internal/wire"
 )
 
+func spaceOn(t *testing.T, config string) queue.Space {
+	return queue.Space{JetStream: brokertest.Dial(t, brokertest.Start(t, config)), Name: "test"}
+}
+
 func open(t *testing.T) (queue.Space, *queue.Queue) {
-	conn, err := broker.Serve("127.0.0.1:0", t.TempDir(), broker.Access{})
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	space := queue.Space{JetStream: conn, Name: "test"}
+	space := spaceOn(t, "jetstream: on")
 	q, err := queue.Open(t.Context(), space)
 	require.NoError(t, err)
 	return space, q
@@ -73,7 +74,7 @@ func TestBadTasksAndResultsComeBackToTheCaller(t *testing.T) {
 		case "panic":
 			panic("no")
 		case "large":
-			return make([]byte, queue.MaxMessage+1), nil
+			return make([]byte, space.MaxMessage()+1), nil
 		case "once":
 			if lied.Swap(true) {
 				return []byte("good"), nil
@@ -81,7 +82,7 @@ func TestBadTasksAndResultsComeBackToTheCaller(t *testing.T) {
 		}
 		return []byte("bad"), nil
 	})
-	for _, task := range [][]byte{[]byte("fail"), []byte("panic"), []byte("large"), []byte("always"), make([]byte, queue.MaxMessage+1)} {
+	for _, task := range [][]byte{[]byte("fail"), []byte("panic"), []byte("large"), []byte("always"), make([]byte, space.MaxMessage()+1)} {
 		assert.ErrorIs(t, q.Call(t.Context(), task, want("good")), parallel.ErrOneByOne, "%.9q", task)
 	}
 	assert.NoError(t, q.Call(t.Context(), []byte("once"), want("good")))

@@ -1,17 +1,12 @@
 package queue
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
-
-// MaxMessage is the most bytes in a message: NATS's default limit, less room for headers.
-const MaxMessage = 1<<20 - 1<<12
 
 // A Space is one swarm's part of a NATS account.
 type Space struct {
@@ -20,6 +15,9 @@ type Space struct {
 	Name string
 	// Replicas is the number of copies of each stream; 3 on a cluster by default.
 	Replicas int
+	// Patience is how long a server that is connected may keep failing at one
+	// request; [DefaultPatience] by default.
+	Patience time.Duration
 	// Warn, if not nil, is told of faults that the swarm rides out.
 	Warn func(message string)
 }
@@ -40,14 +38,6 @@ func (s Space) Subject(part string) string { return "facetwork." + s.Name + "." 
 // Stream returns the name of a stream or bucket.
 func (s Space) Stream(part string) string { return "facetwork_" + s.Name + "_" + part }
 
-// Copies returns Replicas or its default.
-func (s Space) Copies() int {
-	if s.Replicas == 0 && s.JetStream.Conn().ConnectedClusterName() != "" {
-		return 3
-	}
-	return max(s.Replicas, 1)
-}
-
 // Warnf formats a message for Warn.
 func (s Space) Warnf(format string, args ...any) {
 	if s.Warn != nil {
@@ -55,28 +45,23 @@ func (s Space) Warnf(format string, args ...any) {
 	}
 }
 
-// timeout bounds one exchange with the server.
-const timeout = 5 * time.Second
+const (
+	// usualPayload is the default max_payload of NATS, which we never pass.
+	usualPayload = 1 << 20
+	// headerRoom is what headers may take of a payload.
+	headerRoom = 1 << 12
+)
 
-// Retry calls try, with a time limit, until it succeeds, ctx ends or the connection
-// is closed for good. It warns once, if the fault lasts.
-func (s Space) Retry(ctx context.Context, what string, try func(context.Context) error) error {
-	for attempt := 0; ; attempt++ {
-		limited, cancel := context.WithTimeout(ctx, timeout)
-		err := try(limited)
-		cancel()
-		switch {
-		case err == nil:
-			return nil
-		case s.JetStream.Conn().IsClosed():
-			return fmt.Errorf("%s: %w", what, nats.ErrConnectionClosed)
-		case attempt == 4:
-			s.Warnf("%s: %v; trying on", what, err)
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(500 * time.Millisecond):
-		}
+// MaxMessage returns the most bytes that the server takes in a message, less room for headers.
+func (s Space) MaxMessage() int {
+	return int(min(s.JetStream.Conn().MaxPayload(), usualPayload)) - headerRoom
+}
+
+// Require refuses a server that does not take messages of the given size.
+func (s Space) Require(bytes int) error {
+	if s.MaxMessage() < bytes {
+		return fmt.Errorf("%w: its max_payload is %d bytes, and this job needs %d",
+			ErrRefused, s.JetStream.Conn().MaxPayload(), bytes+headerRoom)
 	}
+	return nil
 }

@@ -15,8 +15,9 @@ import (
 	"github.com/facetwork/facetwork/internal/wire"
 )
 
-// Work does tasks, so many at once, until ctx ends or the connection is closed for
-// good. A task that handle fails or panics at gets an empty result.
+// Work does tasks, so many at once, until ctx ends, the connection is closed for
+// good, or the server refuses, which ends the caller's job too. A task that handle
+// fails or panics at gets an empty result.
 func Work(ctx context.Context, space Space, workers int, handle wire.Handler) error {
 	var consumer jetstream.Consumer
 	err := space.Retry(ctx, "finding the queue", func(ctx context.Context) (err error) {
@@ -47,7 +48,10 @@ func Work(ctx context.Context, space Space, workers int, handle wire.Handler) er
 			return context.Cause(ctx)
 		})
 	}
-	return group.Wait()
+	if err = group.Wait(); errors.Is(err, ErrRefused) {
+		_ = space.JetStream.Conn().Publish(space.Subject(faultSubject), []byte(err.Error())) // the worker prints it too
+	}
+	return err
 }
 
 // do needs no answer to its acknowledgements: a lost one only has the task done again.
@@ -69,8 +73,8 @@ func (s Space) do(ctx context.Context, msg jetstream.Msg, handle wire.Handler) e
 		_ = msg.Nak()
 		return context.Cause(ctx)
 	}
-	if err == nil && len(result) > MaxMessage {
-		err = fmt.Errorf("its result has %d bytes, and the limit is %d", len(result), MaxMessage)
+	if err == nil && len(result) > s.MaxMessage() {
+		err = fmt.Errorf("its result has %d bytes, and the server's max_payload allows %d", len(result), s.MaxMessage())
 	}
 	if err != nil {
 		s.Warnf("a task failed: %v", err)
