@@ -1,0 +1,81 @@
+package threefold
+
+import (
+	"context"
+	"slices"
+)
+
+// WallCurves returns the toric Mori cone with a generator for each distinct
+// curve in which three toric divisors meet. Most of those are sums of others.
+func (a *Ambient) WallCurves() (*Cone, error) {
+	curves := make([]Vector, len(a.circuits))
+	for i, c := range a.circuits {
+		curves[i] = c.curve
+	}
+	return a.family.newCone(curves)
+}
+
+// Mori returns the toric Mori cone with a generator for each extremal ray. Each
+// choice to keep or drop a curve is proven in integers.
+func (a *Ambient) Mori(ctx context.Context) (*Cone, error) {
+	curves := a.flippable()
+	if len(curves) == a.family.ToricRank() {
+		return a.family.newCone(curves) // the cone is full-dimensional, so it needs them all
+	}
+	curves, err := a.newSieve(curves).extremal(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return a.family.newCone(curves)
+}
+
+// flippable returns the curves that pass a test that every extremal one does.
+// An extremal ray is a facet of the secondary cone, and so a flip: the circuit's
+// k cells, each without one of its positive points, all have the same link. Then
+// each cone of that link gives a wall for each pair of the cells.
+func (a *Ambient) flippable() []Vector {
+	stars := make([][]int, len(a.family.rays))
+	for i, cone := range a.cones {
+		for _, v := range cone {
+			stars[v] = append(stars[v], i)
+		}
+	}
+	var curves []Vector
+	var cell []int
+	for _, c := range a.circuits {
+		k := 0
+		for _, e := range c.curve {
+			if e.Value > 0 {
+				k++
+			}
+		}
+		hasOtherLink := func(omitted Entry) bool {
+			if omitted.Value < 0 {
+				return false
+			}
+			cell = cell[:0]
+			for _, e := range c.curve {
+				if e != omitted {
+					cell = append(cell, e.Index)
+				}
+			}
+			return a.conesAround(cell, stars)*k*(k-1)/2 != c.walls
+		}
+		if !slices.ContainsFunc(c.curve, hasOtherLink) {
+			curves = append(curves, c.curve)
+		}
+	}
+	return curves
+}
+
+// conesAround counts the maximal cones that hold all points of a cell.
+func (a *Ambient) conesAround(cell []int, stars [][]int) int {
+	rarest := slices.MinFunc(cell, func(v, w int) int { return len(stars[v]) - len(stars[w]) })
+	n := 0
+	for _, i := range stars[rarest] {
+		if !slices.ContainsFunc(cell, func(v int) bool { return !slices.Contains(a.cones[i][:], v) }) {
+			n++
+		}
+	}
+	return n
+}
