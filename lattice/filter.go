@@ -62,18 +62,25 @@ type Filter struct {
 	// Vertices bounds the vertices of the polytope as given.
 	Vertices Range
 	H11, H21 Range
+	// H31, if it has bounds, keeps only polytopes of dimension 5.
+	H31 Range
 	// Favourable, if not nil, keeps the polytopes with that favourability.
 	Favourable *bool
+}
+
+// NeedsSide reports whether what passes depends on the side that it is on.
+func (f Filter) NeedsSide() bool {
+	return f.H11.bounded || f.H21.bounded || f.H31.bounded || f.Favourable != nil
 }
 
 // Keeps reports whether p, taken to be on the given side, passes. Hodge numbers
 // are computed if the filter asks about them, and then a translate of p must be
 // reflexive.
 func (f Filter) Keeps(ctx context.Context, p *Polytope, side Side) (bool, error) {
-	if !f.Vertices.Contains(len(p.vertices)) {
+	if !f.Vertices.Contains(len(p.vertices)) || f.H31.bounded && p.dim != 5 {
 		return false, nil
 	}
-	if !f.H11.bounded && !f.H21.bounded && f.Favourable == nil {
+	if !f.NeedsSide() {
 		return true, nil
 	}
 	p, _, err := p.Centred()
@@ -84,5 +91,6 @@ func (f Filter) Keeps(ctx context.Context, p *Polytope, side Side) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	return f.H11.Contains(h.H11) && f.H21.Contains(h.H21) && (f.Favourable == nil || *f.Favourable == h.Favourable), nil
+	inRange := f.H11.Contains(h.H11) && f.H21.Contains(h.H21) && f.H31.Contains(h.H31)
+	return inRange && (f.Favourable == nil || *f.Favourable == h.Favourable), nil
 }

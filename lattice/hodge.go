@@ -16,8 +16,23 @@ import (
 // not PALP's Pic. H21 is then 0.
 type Hodge struct {
 	H11, H21 int
+	// H31 and H22 complete those of a fourfold, whose polytope has dimension 5.
+	// They are 0 in any other dimension.
+	H31, H22 int
 	// Favourable reports whether all of H11 comes from toric divisors.
 	Favourable bool
+}
+
+// Euler returns the Euler characteristic for a polytope of the given dimension,
+// and reports whether the numbers fix it, as they do in dimensions 4 and 5.
+func (h Hodge) Euler(dim int) (chi int, known bool) {
+	switch dim {
+	case 4:
+		return 2 * (h.H11 - h.H21), true
+	case 5:
+		return 6 * (8 + h.H11 - h.H21 + h.H31), true
+	}
+	return 0, false
 }
 
 // Hodge returns the Hodge numbers of a reflexive polytope that is taken to be
@@ -42,9 +57,15 @@ func (p *Polytope) Hodge(ctx context.Context, side Side) (Hodge, error) {
 	if p.dim == 4 {
 		toric, extra, err = m.divisors(ctx)
 		h.H21 = toric + extra
-	} else {
-		h.H21, err = n.higherH21(ctx, m)
+		return h, err
 	}
+	if h.H21, err = n.higherH21(ctx, m); err != nil || p.dim > 5 {
+		return h, err
+	}
+	// H31 is the mirror's H11, and Riemann-Roch for the forms then gives H22.
+	toric, extra, err = m.divisors(ctx)
+	h.H31 = toric + extra
+	h.H22 = 44 + 4*h.H11 - 2*h.H21 + 4*h.H31
 	return h, err
 }
 

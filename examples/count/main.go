@@ -29,7 +29,7 @@ type program struct {
 
 func main() {
 	app := cli.New("count", "[flags] [FILE...]", "Counts the triangulations of each set of points in the files (- is standard input),\nor of two nested triangles.")
-	source := input.New(app, twoTriangles).AddSideFlag()
+	source := input.New(app, twoTriangles).AddPolytopeFlags()
 	p, flags := &program{app: app, source: source}, app.Flags
 	flags.BoolVar(&p.options.Fine, "fine", false, "only triangulations that use every point")
 	flags.BoolVar(&p.options.Regular, "regular", false, "only regular triangulations")

@@ -17,7 +17,7 @@ import (
 // job is one record on its way to the output.
 type job struct {
 	record  polyio.Record
-	config  *triangulate.Configuration
+	config  *triangulate.Configuration // nil if the filters drop the record
 	options triangulate.Options
 	row     *cli.Row // nil until it is counted
 	// coordinates are the points in JSON, if triangulations are printed.
@@ -29,11 +29,13 @@ type job struct {
 func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error) {
 	j = job{record: r, options: p.options}
 	j.options.Progress = p.app.Progress("search")
-	if j.config, err = p.configuration(ctx, r); err == nil && j.options.Orbits {
-		j.options.Symmetries, err = renumber(r, j.config)
-	}
-	if err != nil {
+	if j.config, err = p.configuration(ctx, r); j.config == nil {
 		return j, err
+	}
+	if j.options.Orbits {
+		if j.options.Symmetries, err = renumber(r, j.config); err != nil {
+			return j, err
+		}
 	}
 	if p.lists() {
 		j.coordinates, err = json.Marshal(j.config.Points())
@@ -49,6 +51,9 @@ func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error)
 
 // finish runs for one record at a time, in order.
 func (p *program) finish(ctx context.Context, j job) (err error) {
+	if j.config == nil {
+		return nil
+	}
 	if p.lists() {
 		return p.printTriangulations(ctx, j)
 	}
@@ -94,18 +99,22 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 	return row, nil
 }
 
+// configuration returns the points to triangulate, or nil if the filters drop them.
 func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangulate.Configuration, error) {
-	switch {
-	case p.frst:
+	if p.frst {
 		polytope, _, err := p.source.Reflexive(ctx, r)
-		if err == nil {
-			polytope, err = polytope.OnSide(r.Side, lattice.N)
+		if polytope == nil {
+			return nil, err
 		}
-		if err != nil {
+		if polytope, err = polytope.OnSide(r.Side, lattice.N); err != nil {
 			return nil, err
 		}
 		return triangulate.ToricPoints(ctx, polytope)
-	case p.latticePoints:
+	}
+	if keep, err := p.source.Keeps(ctx, r); !keep {
+		return nil, err
+	}
+	if p.latticePoints {
 		polytope, err := lattice.NewPolytope(r.Points)
 		if err != nil {
 			return nil, err

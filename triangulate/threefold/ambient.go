@@ -52,7 +52,7 @@ func (f *Family) Ambient(ctx context.Context, t *triangulate.Triangulation) (*Am
 		return nil, a.whyIrregular(proof.Y)
 	}
 	a.heights = proof.X
-	f.liftFacetPoints(a.heights)
+	liftFacetPoints(f, a.heights, slices.MaxFunc(a.heights, exact.Int.Cmp).Add(exact.New(1)))
 	return a, nil
 }
 
@@ -129,17 +129,6 @@ func (a *Ambient) whyIrregular(weights exact.Vector) error {
 		shown += fmt.Sprintf(" and %d more", len(circuits)-mostShown)
 	}
 	return fmt.Errorf("%w: no heights are convex on all of the circuits %s", ErrNotRegular, shown)
-}
-
-// liftFacetPoints puts the points interior to facets above all others, and so
-// above the lower hull.
-func (f *Family) liftFacetPoints(heights exact.Vector) {
-	top := slices.MaxFunc(heights, exact.Int.Cmp)
-	for v := range heights {
-		if v != f.origin && !f.isToric(v) {
-			heights[v] = top.Add(exact.New(1))
-		}
-	}
 }
 
 // Triangulation returns the FRST.

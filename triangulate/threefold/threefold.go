@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/twoface"
 )
 
 // The ways in which a valid triangulation fails to be an FRST.
@@ -14,6 +15,8 @@ var (
 	ErrNotStar    = errors.New("the triangulation is not star")
 	ErrNotRegular = errors.New("the triangulation is not regular")
 )
+
+var errOtherPoints = errors.New("the triangulation is of another configuration")
 
 // Threefold is the topology of a Calabi-Yau hypersurface: what Wall's theorem
 // needs, and what depends only on how the 2-faces are triangulated. It is
@@ -37,10 +40,24 @@ func (f *Family) Threefold(t *triangulate.Triangulation) (*Threefold, error) {
 	return f.ofCones(cones), nil
 }
 
+// OfTwoFaces returns the hypersurface of a 2-face triangulation of the family's
+// configuration, with no need for an FRST.
+func (f *Family) OfTwoFaces(t *twoface.Triangulation) (*Threefold, error) {
+	if t.Configuration() != f.config {
+		return nil, errOtherPoints
+	}
+	triangles := t.Triangles()
+	tuples := make([]tuple, len(triangles))
+	for i, corners := range triangles {
+		tuples[i] = tupleOf(corners[0], corners[1], corners[2], 0)
+	}
+	return f.ofTriangles(tuples), nil
+}
+
 // cones returns the simplices of a fine star triangulation without the origin.
 func (f *Family) cones(t *triangulate.Triangulation) ([][4]int, error) {
 	if t.Configuration() != f.config {
-		return nil, errors.New("the triangulation is of another configuration")
+		return nil, errOtherPoints
 	}
 	cones := make([][4]int, len(t.Simplices()))
 	used := make([]bool, len(f.rays))

@@ -96,7 +96,9 @@ func (x *Threefold) Volumes(point []float64) (Volumes, error) {
 	return v, nil
 }
 
-func (f *Family) splits(divisor int) bool { return divisor < len(f.firstSheet) && f.firstSheet[divisor] != 0 }
+func (f *Family) splits(divisor int) bool {
+	return divisor < len(f.firstSheet) && f.firstSheet[divisor] != 0
+}
 
 // toricPart averages a class over the sheets, which makes it toric, and reports
 // whether it was toric before.

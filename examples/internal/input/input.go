@@ -58,24 +58,8 @@ func (s *Source) AddSideFlag() *Source {
 func (s *Source) Forces(side lattice.Side) bool { return s.side != nil && *s.side == side }
 
 // IgnoreSide lets records through whose side is open, for a run in which nothing
-// that is printed depends on the side.
+// that is printed depends on the side. A filter may still need it.
 func (s *Source) IgnoreSide() { s.needsSide = false }
-
-// AddPolytopeFlags adds -lattice and the filters.
-func (s *Source) AddPolytopeFlags() *Source {
-	flags := s.AddSideFlag().app.Flags
-	flags.TextVar(&s.Filter.H11, "h11", lattice.Range{}, "keep polytopes with h11 in this `range`, such as 7, 3-10 or 100-")
-	flags.TextVar(&s.Filter.H21, "h21", lattice.Range{}, "keep polytopes with h21 in this `range`")
-	flags.TextVar(&s.Filter.Vertices, "num-vertices", lattice.Range{}, "keep polytopes whose number of vertices, as written, is in this `range`")
-	flags.Func("favourable", "`yes|no`: keep only the favourable polytopes, or only the others", func(v string) error {
-		if v != "yes" && v != "no" {
-			return errors.New("want yes or no")
-		}
-		s.Filter.Favourable = new(v == "yes")
-		return nil
-	})
-	return s
-}
 
 // Records yields the records of all the input, with -lattice applied. Without
 // that flag, a record whose side is open is an error.
@@ -86,7 +70,7 @@ func (s *Source) Records() iter.Seq2[polyio.Record, error] {
 				if s.side != nil {
 					record.Side, record.SideOpen = *s.side, nil
 				}
-				if record.SideOpen != nil && s.needsSide {
+				if record.SideOpen != nil && (s.needsSide || s.Filter.NeedsSide()) {
 					cause := fmt.Errorf("%w; pass -lattice M or -lattice N", record.SideOpen)
 					err = &polyio.Error{File: record.File, Line: record.Line, Err: cause}
 				}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/examples/internal/input"
+	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/normalform"
+)
+
+var columns = []cli.Column{
+	{Key: "dim"}, {Key: "vertices"}, {Key: "facets"}, {Key: "points"}, {Key: "volume"}, {Key: "reflexive"},
+	{Key: "lattice"}, {Key: "h11"}, {Key: "h21"}, {Key: "h31"}, {Key: "h22"}, {Key: "euler", Width: 6}, {Key: "favourable"},
+	{Key: "normal_form", Width: -1}, {Key: "affine_normal_form", Width: -1},
+}
+
+// sidedKeys hold a value that depends on the side, or points that are on one.
+var sidedKeys = []string{"lattice", "h11", "h21", "h31", "h22", "euler", "favourable", "normal_form", "affine_normal_form"}
+
+func describeAll(ctx context.Context, app *cli.App, source *input.Source, only *cli.Only) error {
+	sided := !only.Given() || only.Names(sidedKeys...) || source.Forces(lattice.M) || source.Forces(lattice.N)
+	if !sided {
+		source.IgnoreSide()
+	}
+	wanted := slices.DeleteFunc(slices.Clone(columns), func(c cli.Column) bool {
+		if c.Key == "lattice" {
+			return !sided
+		}
+		return only.Given() && !only.Names(c.Key)
+	})
+	table := app.NewTable(append([]cli.Column{{Key: "line", Width: 6}}, wanted...)...)
+	describe := func(ctx context.Context, r polyio.Record) (description, error) {
+		p, err := source.Polytope(ctx, r)
+		if p == nil {
+			return description{}, err
+		}
+		d := description{row: input.NewRow(table, r), polytope: p, side: r.Side}
+		d.hodge = sync.OnceValues(func() (lattice.Hodge, error) { return p.Hodge(ctx, r.Side) })
+		for _, c := range wanted {
+			err := d.add(ctx, c.Key)
+			if errors.Is(err, lattice.ErrTooLarge) || errors.Is(err, lattice.ErrOverflow) {
+				d.omitted = append(d.omitted, input.At(ctx, r, fmt.Errorf("%s is left out: %w", c.Key, err)))
+			} else if err != nil {
+				return description{}, fmt.Errorf("%s: %w", c.Key, err)
+			}
+		}
+		return d, nil
+	}
+	omissions := cli.Omissions{App: app}
+	err := input.Each(ctx, source, app.Workers, describe, func(d description) error {
+		omissions.Note(d.omitted)
+		return table.Print(d.row)
+	})
+	return errors.Join(err, omissions.Err())
+}
+
+type description struct {
+	row      *cli.Row
+	polytope *lattice.Polytope
+	side     lattice.Side
+	hodge    func() (lattice.Hodge, error)
+	omitted  []error
+}
+
+func (d *description) add(ctx context.Context, key string) error {
+	p := d.polytope
+	switch key {
+	case "dim":
+		d.row.Int(key, p.Dim())
+	case "vertices":
+		d.row.Int(key, len(p.Vertices()))
+	case "facets":
+		d.row.Int(key, p.NumFacets())
+	case "points":
+		n, err := p.NumPoints(ctx)
+		if err != nil {
+			return err
+		}
+		d.row.Int(key, n)
+	case "volume":
+		volume, err := p.Volume(ctx)
+		if err != nil {
+			return err
+		}
+		d.row.String(key, volume.String())
+	case "reflexive":
+		d.row.Bool(key, p.IsReflexive())
+		if q, centre, err := p.Centred(); err == nil && q != p {
+			d.row.Ints("reflexive_about", centre)
+		}
+	case "lattice":
+		d.row.String(key, d.side.String())
+	case "normal_form":
+		return d.addForm(key, normalform.Linear)
+	case "affine_normal_form":
+		return d.addForm(key, normalform.Affine)
+	default:
+		return d.addHodge(key)
+	}
+	return nil
+}
+
+func (d *description) addForm(key string, normalise func(*lattice.Polytope) (normalform.Form, error)) error {
+	form, err := normalise(d.polytope)
+	if err == nil {
+		d.row.Text(key, form.AppendText)
+	}
+	return err
+}
+
+// hasKey reports whether a reflexive polytope of a dimension has a key about its
+// hypersurface.
+func hasKey(dim int, key string) bool {
+	switch key {
+	case "h21", "favourable":
+		return dim >= 4
+	case "h31", "h22":
+		return dim == 5
+	case "euler":
+		return dim == 4 || dim == 5
+	}
+	return true
+}
+
+func (d *description) addHodge(key string) error {
+	dim := d.polytope.Dim()
+	if !d.polytope.IsReflexive() || !hasKey(dim, key) {
+		return nil
+	}
+	h, err := d.hodge()
+	if err != nil {
+		return err
+	}
+	switch key {
+	case "h11":
+		d.row.Int(key, h.H11)
+	case "h21":
+		d.row.Int(key, h.H21)
+	case "h31":
+		d.row.Int(key, h.H31)
+	case "h22":
+		d.row.Int(key, h.H22)
+	case "euler":
+		chi, _ := h.Euler(dim)
+		d.row.Int(key, chi)
+	case "favourable":
+		d.row.Bool(key, h.Favourable)
+	}
+	return nil
+}
