@@ -28,9 +28,11 @@ func (t *Triangulation) Configuration() *triangulate.Configuration { return t.li
 // points, in lexicographic order.
 func (t *Triangulation) Triangles() [][3]int {
 	triangles := slices.Concat(t.lifter.fixed, t.chosen)
-	slices.SortFunc(triangles, func(a, b [3]int) int { return slices.Compare(a[:], b[:]) })
+	slices.SortFunc(triangles, compareTriangles)
 	return triangles
 }
+
+func compareTriangles(a, b [3]int) int { return slices.Compare(a[:], b[:]) }
 
 // Heights returns a height for each point, checked exactly. The lower hull of the
 // lifted points is fine and star, and has these triangles on the 2-faces. Inside a

@@ -91,14 +91,14 @@ func (m *Mesh) Walls() int { return len(m.inner) }
 // flipRate is the probability of a flip that shortens its edge. Near 1, a
 // disturbance keeps its direction from sweep to sweep, and so spreads faster than
 // by diffusion; at 1 a sweep of the uniform distribution would have no randomness.
-var flipRate = 0.9
+const flipRate = 0.97
 
 // Sweep offers each edge a flip. It leaves unchanged the distribution that weighs a
 // triangulation by fugacity^depth, where the depth is the number of flips that
 // separate it from the Delaunay triangulation, and returns the change of depth.
 func (m *Mesh) Sweep(fugacity float64, random *rand.PCG) (change int) {
 	// Indexed by whether the flip lengthens the edge.
-	thresholds := [2]uint64{uint64(flipRate * 0x1p64), uint64(flipRate * fugacity * 0x1p64)}
+	thresholds := [2]uint64{threshold(flipRate), threshold(flipRate * fugacity)}
 	for _, k := range m.inner {
 		e := &m.edges[k]
 		left, right := e.apexes[0], e.apexes[1]
@@ -163,3 +163,7 @@ func (m *Mesh) canShorten() bool {
 	}
 	return false
 }
+
+// threshold returns the bound that 64 random bits stay under with a probability
+// that is less than 1.
+func threshold(probability float64) uint64 { return uint64(probability * 0x1p64) }

@@ -118,3 +118,12 @@ func (p *Polygon) Relation(w Wall) (a, b int64) {
 	left, right := p.points[w.Left], p.points[w.Right]
 	return turn(right, p.points[w.B], left), turn(left, p.points[w.A], right)
 }
+
+// Length returns the most steps in a column or across the columns.
+func (p *Polygon) Length() int {
+	length := int64(len(p.columns))
+	for _, c := range p.columns {
+		length = max(length, c.size())
+	}
+	return int(length - 1)
+}
