@@ -65,6 +65,12 @@ func (f Form) shape() (d, n int, rest string) {
 	return int(d64), int(n64), rest
 }
 
+// Dim returns the number of coordinates of each vertex.
+func (f Form) Dim() int {
+	d, _, _ := f.shape()
+	return d
+}
+
 // Vertices returns the vertices, or [lattice.ErrOverflow] if a coordinate needs
 // more than 64 bits. [Form.String] has no such limit.
 func (f Form) Vertices() ([]lattice.Point, error) {

@@ -2,16 +2,22 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	bolt "go.etcd.io/bbolt"
 
+	"github.com/facetwork/facetwork/internal/boltfile"
+	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/normalform/census/store"
 )
 
@@ -82,7 +88,7 @@ func manyPolytopes(n int) string {
 	return text.String()
 }
 
-const summaryOfAB = `{"polytopes":3,"facets":15,"unique":3,"new_by_h11":{"1":2,"2":1},"polytopes_by_h11":{"1":2,"2":1},"lattice":"M","complete":true}` + "\n"
+const summaryOfAB = `{"polytopes":3,"facets":15,"unique":3,"new_by_h11":{"1":2,"2":1},"polytopes_by_h11":{"1":2,"2":1},"lattice":"M","complete":true,"repeats":0}` + "\n"
 
 func TestInMemory(t *testing.T) {
 	w := newWorkspace(t)
@@ -134,6 +140,91 @@ func TestStore(t *testing.T) {
 	require.Contains(t, w.run(1, "-store all.db b.txt"), "all.db: the store is in use by another process")
 	require.Contains(t, w.run(1, "-store all.db"), "in use by another process")
 	require.NoError(t, held.Close())
+}
+
+func TestAPolytopeCountsOnce(t *testing.T) {
+	w := newWorkspace(t)
+	file, err := os.Open(testenv.Data(t, "ks-h11-1-to-5.txt.gz"))
+	require.NoError(t, err)
+	defer func() { require.NoError(t, file.Close()) }()
+	unpacked, err := gzip.NewReader(file)
+	require.NoError(t, err)
+	list, err := io.ReadAll(unpacked)
+	require.NoError(t, err)
+	headers := regexp.MustCompile(`(?m)^.*M:`).FindAllIndex(list, -1)
+	w.write("list", string(list))
+	w.write("end", string(list[headers[len(headers)-100][0]:]))
+
+	want := w.run(0, "-json list end")
+	require.Contains(t, want, `"polytopes":6472,`)
+	require.Contains(t, want, `"repeats":100}`)
+	w.run(0, "-store s.db list")
+	require.Equal(t, want, w.run(0, "-json -store s.db end"))
+	require.Equal(t, w.run(0, "-csv - list"), w.run(0, "-csv - -store s.db"))
+}
+
+func TestDimensionsAreNotMixed(t *testing.T) {
+	w := newWorkspace(t)
+	w.write("2d.txt", "3 2\n1 0\n0 1\n-1 -1\n")
+	w.write("3d.txt", "4 3\n1 0 0\n0 1 0\n0 0 1\n-1 -1 -1\n")
+	for _, args := range []string{"2d.txt 3d.txt", "-store s.db 2d.txt 3d.txt"} {
+		require.Contains(t, w.run(1, args), "3d.txt:1: a census holds polytopes of one dimension")
+	}
+	require.Equal(t, 2, strings.Count(w.run(0, "-json -each 2d.txt 3d.txt"), "\n"))
+}
+
+// oldStore writes a store of version 1 whose one shard is that of the file old.txt.
+func (w workspace) oldStore() {
+	packed, err := os.ReadFile("../../normalform/census/store/testdata/census-v1.db.gz")
+	require.NoError(w, err)
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	require.NoError(w, err)
+	content, err := io.ReadAll(unpacked)
+	require.NoError(w, err)
+	w.write("old.db", string(content))
+	w.write("old.txt", "5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 2 2 2\n")
+
+	db, err := bolt.Open(filepath.Join(w.dir, "old.db"), 0, nil)
+	require.NoError(w, err)
+	defer func() { require.NoError(w, db.Close()) }()
+	require.NoError(w, db.Update(func(tx *bolt.Tx) error {
+		shards := tx.Bucket([]byte("shards"))
+		key, sealed := shards.Cursor().First()
+		state, err := boltfile.Unseal(sealed)
+		require.NoError(w, err)
+		name := fmt.Appendf(nil, `"name":%q`, filepath.Join(w.dir, "old.txt"))
+		return shards.Put(key, boltfile.Seal(regexp.MustCompile(`"name":"[^"]*"`).ReplaceAllLiteral(state, name)))
+	}))
+}
+
+func TestAStoreOfVersion1IsCheckedAsItGrows(t *testing.T) {
+	w := newWorkspace(t)
+	w.oldStore()
+	w.write("more.txt", "6 1 1 1 1 2\n10 1 1 1 2 5\n")
+	require.Contains(t, w.run(0, "-json -store old.db -shards"), `"checked":false`)
+	require.Equal(t, w.run(0, "-json old.txt more.txt"), w.run(0, "-json -store old.db more.txt"))
+
+	w.oldStore()
+	require.NoError(t, os.Rename(filepath.Join(w.dir, "old.txt"), filepath.Join(w.dir, "moved.txt")))
+	require.Contains(t, w.run(1, "-store old.db more.txt"), "give that shard's list first")
+	require.Equal(t, w.run(0, "-json moved.txt more.txt"), w.run(0, "-json -store old.db moved.txt more.txt"))
+}
+
+func TestAnUnfinishedCensusReplacesNoExport(t *testing.T) {
+	w := newWorkspace(t)
+	w.run(0, "-csv out.csv a.txt b.txt")
+	whole := w.read("out.csv")
+	w.write("bad.txt", w.read("a.txt")+"7 x\n")
+	w.run(1, "-store s.db bad.txt")
+	w.run(0, "-store s.db -csv out.csv")
+	require.Equal(t, w.run(0, "-csv - a.txt"), w.read("out.partial.csv"))
+
+	// The input never ends.
+	cmd := w.command("-timeout 50ms -csv out.csv -")
+	_, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	require.Contains(t, w.finish(1, cmd), "out.partial-2.csv")
+	require.Equal(t, whole, w.read("out.csv"))
 }
 
 func TestSlipsLoseNothing(t *testing.T) {

@@ -3,6 +3,8 @@ package census
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -24,8 +26,14 @@ type Facet struct {
 
 // Summary holds the totals of a census.
 type Summary struct {
-	// Polytopes and Facets count with repeats; Unique counts distinct facets.
+	// Polytopes counts the distinct polytopes, Facets all their facets, and Unique
+	// the distinct facets.
 	Polytopes, Facets, Unique int64
+	// Repeats counts the records that were left out, being polytopes counted already.
+	Repeats int64
+	// Undecided is 0 unless the census is in a store of version 1. It is then the
+	// most of Polytopes that can be repeats which were not left out.
+	Undecided int64
 	// NewByH11 counts the distinct facets by their first h11.
 	NewByH11 map[int]int64
 	// PolytopesByH11 counts the polytopes by their h11.
@@ -34,13 +42,16 @@ type Summary struct {
 	PolytopesBySide map[lattice.Side]int64
 }
 
-// Census adds up entries in memory, about 150 bytes for each distinct facet. The
-// zero Census is empty and ready to use.
+// Census adds up entries in memory, about 30 bytes for each polytope and 150 for
+// each distinct facet. The zero Census is empty and ready to use.
 type Census struct {
-	index  map[normalform.Form]int
-	facets []Facet
-	byH11  map[int]int64
-	bySide map[lattice.Side]int64
+	dim     int
+	seen    map[ID]struct{}
+	repeats int64
+	index   map[normalform.Form]int
+	facets  []Facet
+	byH11   map[int]int64
+	bySide  map[lattice.Side]int64
 }
 
 // Take returns the census of a list. On an error it also returns the census of
@@ -48,22 +59,49 @@ type Census struct {
 func Take(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Options) (*Census, error) {
 	c := new(Census)
 	for e, err := range Scan(ctx, records, opts) {
+		if err == nil {
+			_, err = c.Add(e)
+		}
 		if err != nil {
 			return c, err
 		}
-		c.Add(e)
 	}
 	return c, nil
 }
 
-// Add counts one polytope. A polytope added twice counts twice.
-func (c *Census) Add(e Entry) {
+// ErrDimension is for a polytope of another dimension than those before it. The h11
+// of different dimensions have nothing to do with each other.
+var ErrDimension = errors.New("a census holds polytopes of one dimension")
+
+// CheckDim returns an [ErrDimension], at the entry's record, unless the entry has
+// the given dimension.
+func CheckDim(e Entry, dim int) error {
+	if e.Dim() == dim {
+		return nil
+	}
+	err := fmt.Errorf("%w: this one has dimension %d, and those before it %d", ErrDimension, e.Dim(), dim)
+	return &polyio.Error{File: e.Record.File, Line: e.Record.Line, Err: err}
+}
+
+// Add counts an entry of [Scan] or [Describe], and reports whether it did. It does
+// not count a polytope that it has counted before, in any coordinates, or one that
+// the filter dropped. Its only error is an [ErrDimension].
+func (c *Census) Add(e Entry) (counted bool, err error) {
 	if e.Facets == nil {
-		return
+		return false, nil
 	}
 	if c.index == nil {
+		c.dim, c.seen = e.Dim(), map[ID]struct{}{}
 		c.index, c.byH11, c.bySide = map[normalform.Form]int{}, map[int]int64{}, map[lattice.Side]int64{}
 	}
+	if err := CheckDim(e, c.dim); err != nil {
+		return false, err
+	}
+	if _, repeat := c.seen[e.ID]; repeat {
+		c.repeats++
+		return false, nil
+	}
+	c.seen[e.ID] = struct{}{}
 	c.byH11[e.H11]++
 	c.bySide[e.Side]++
 	for _, m := range e.Facets {
@@ -75,11 +113,13 @@ func (c *Census) Add(e Entry) {
 		f := &c.facets[i]
 		f.FirstH11, f.Count, f.Polytopes = min(f.FirstH11, e.H11), f.Count+int64(m.Count), f.Polytopes+1
 	}
+	return true, nil
 }
 
 // Summary returns the totals.
 func (c *Census) Summary() Summary {
 	s := Summary{NewByH11: map[int]int64{}, PolytopesByH11: map[int]int64{}, PolytopesBySide: map[lattice.Side]int64{}}
+	s.Repeats = c.repeats
 	for h, n := range c.byH11 {
 		s.Polytopes, s.PolytopesByH11[h] = s.Polytopes+n, n
 	}

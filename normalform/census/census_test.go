@@ -73,6 +73,7 @@ func TestEntriesDoNotDependOnCoordinates(t *testing.T) {
 			got, err := Describe(t.Context(), hullOf(t, testlist.Skew(rng, p.Vertices(), shears)), r.Side)
 			require.NoError(t, err)
 			require.Equal(t, want.H11, got.H11)
+			require.Equal(t, want.ID, got.ID)
 			require.ElementsMatch(t, want.Facets, got.Facets)
 		}
 	}
@@ -152,15 +153,38 @@ func TestHeadersAreNotTrusted(t *testing.T) {
 	require.Equal(t, "[[0,0,0],[5,0,0],[0,5,0],[0,0,5]]", e.Facets[0].Form.String())
 }
 
+func TestAPolytopeCountsOnce(t *testing.T) {
+	// The quintic from both sides, its mirror, and its quotient by a group of order 5.
+	const mirror = "5 4\n4 -1 -1 -1\n-1 4 -1 -1\n-1 -1 4 -1\n-1 -1 -1 4\n-1 -1 -1 -1\n"
+	const quotient = "5 4\n1 0 0 0\n0 1 0 0\n0 0 1 0\n1 2 3 5\n-2 -3 -4 -5\n"
+	c := new(Census)
+	var counted []bool
+	for _, list := range []string{quintic, "5 1 1 1 1 1\n", mirror, quotient} {
+		isNew, err := c.Add(testlist.Collect(t, Scan(t.Context(), testlist.Read(list), nil))[0])
+		require.NoError(t, err)
+		counted = append(counted, isNew)
+	}
+	require.Equal(t, []bool{true, false, true, true}, counted)
+	s := c.Summary()
+	require.Equal(t, []int64{3, 15, 1}, []int64{s.Polytopes, s.Facets, s.Repeats})
+}
+
+func TestAnotherDimensionIsRefused(t *testing.T) {
+	_, err := Take(t.Context(), testlist.Read(quintic+"3 2\n1 0\n0 1\n-1 -1\n"), nil)
+	require.ErrorIs(t, err, ErrDimension)
+	require.ErrorContains(t, err, "in:7: ")
+}
+
 func TestTranslatedAndBadInput(t *testing.T) {
 	var warnings []string
-	list := quintic + strings.Repeat("3 2\n3 5\n2 6\n1 4\n", 9) + "3 2\n5 0\n0 5\n-1 -1\n" + quintic
+	list := "3 2\n1 0\n0 1\n-1 -2\n" + strings.Repeat("3 2\n3 5\n2 6\n1 4\n", 9) + "3 2\n5 0\n0 5\n-1 -1\n" + quintic
 	c, err := Take(t.Context(), testlist.Read(list), &Options{Warn: func(msg string) { warnings = append(warnings, msg) }})
 	require.ErrorIs(t, err, lattice.ErrNotReflexive)
-	require.ErrorContains(t, err, "in:43: ")
-	require.EqualValues(t, 10, c.Summary().Polytopes)
+	require.ErrorContains(t, err, "in:41: ")
+	require.EqualValues(t, 2, c.Summary().Polytopes)
+	require.EqualValues(t, 8, c.Summary().Repeats)
 	require.Len(t, warnings, maxWarnings)
-	require.Contains(t, warnings[0], "in:7: the polytope is reflexive only about the point [2 5]")
+	require.Contains(t, warnings[0], "in:5: the polytope is reflexive only about the point [2 5]")
 
 	_, err = Take(t.Context(), testlist.Read("[[1,0,1],[0,1,1],[-1,-1,1]]"), nil)
 	require.ErrorContains(t, err, "homogeneous")

@@ -6,7 +6,8 @@
 // The facets are those of the N polytope, the one that is triangulated. For
 // each distinct facet a census keeps the least h11 of a polytope that has it,
 // how often it occurs, and in how many polytopes. h11 is computed, never taken
-// from a file's header. Every figure is exact.
+// from a file's header. A polytope counts once, however often and in whatever
+// coordinates the input holds it. Every figure is exact.
 //
 // [Scan] yields an [Entry] for each polytope of a list: its h11 and its facets
 // with their multiplicities. A [Census] adds entries up in memory, and [Take]

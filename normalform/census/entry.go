@@ -2,6 +2,7 @@ package census
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
@@ -24,10 +25,21 @@ type Entry struct {
 	Centre lattice.Point
 	// H11 is as in [lattice.Hodge].
 	H11 int
+	// ID tells the polytope from every other.
+	ID ID
 	// Facets lists the distinct facets of the N polytope. It is nil for a record
 	// that [Options.Filter] drops, which adds nothing to a census.
 	Facets []Multiplicity
 }
+
+// Dim returns the dimension of the polytope. The entry must have facets.
+func (e Entry) Dim() int { return e.Facets[0].Form.Dim() + 1 }
+
+// An ID is the start of the SHA-256 of the N polytope's linear normal form. So a
+// polytope has one ID in all coordinates and from either side, and its mirror has
+// another. Among the whole Kreuzer-Skarke list, two would share an ID with
+// probability 1.4e-12.
+type ID [12]byte
 
 // Multiplicity says how many of one polytope's facets have an affine normal form.
 type Multiplicity struct {
@@ -40,9 +52,21 @@ type Multiplicity struct {
 func Describe(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Entry, error) {
 	e, n, err := locate(ctx, p, side)
 	if err == nil {
-		e.Facets, err = multiplicities(n)
+		err = e.fill(n)
 	}
 	return e, err
+}
+
+// fill sets the ID and the facets from the N polytope.
+func (e *Entry) fill(n *lattice.Polytope) error {
+	form, err := normalform.Linear(n)
+	if err != nil {
+		return err
+	}
+	sum := sha256.Sum256([]byte(form.Key()))
+	e.ID = ID(sum[:])
+	e.Facets, err = multiplicities(n)
+	return err
 }
 
 // locate returns the N polytope, and its entry without the facets.
@@ -98,7 +122,7 @@ type Options struct {
 
 const maxWarnings = 5
 
-// Scan yields in order the entry of each record. An error ends the sequence;
+// Scan yields in order the entry of each record, repeats too. An error ends the sequence;
 // one about a record is a [*polyio.Error].
 func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Options) iter.Seq2[Entry, error] {
 	var o Options
@@ -158,10 +182,11 @@ func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter)
 	if err != nil || !filter.H11.Contains(e.H11) {
 		return e, err
 	}
-	rest := lattice.Filter{H21: filter.H21, Favourable: filter.Favourable}
+	rest := filter
+	rest.Vertices, rest.H11 = lattice.Range{}, lattice.Range{}
 	if keep, err := rest.Keeps(ctx, n, lattice.N); !keep {
 		return e, err
 	}
-	e.Facets, err = multiplicities(n)
+	err = e.fill(n)
 	return e, err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	job wire.Job[task, result] = "census 1"
+	job wire.Job[task, result] = "census 2"
 
 	taskRecords = 512
 	// maxTasks bounds the records held. More would not help, since one goroutine reads them all.
@@ -38,6 +38,7 @@ type result struct {
 type resultEntry struct {
 	Centre lattice.Point
 	H11    int
+	ID     ID
 	// Facets pairs an index into Keys with a count.
 	Facets [][2]int
 }
@@ -51,7 +52,7 @@ func Work(ctx context.Context, data []byte) ([]byte, error) {
 			if err != nil {
 				return r, err
 			}
-			entry := resultEntry{Centre: e.Centre, H11: e.H11}
+			entry := resultEntry{Centre: e.Centre, H11: e.H11, ID: e.ID}
 			for _, m := range e.Facets {
 				if _, known := index[m.Form]; !known {
 					index[m.Form], r.Keys = len(r.Keys), append(r.Keys, []byte(m.Form.Key()))
@@ -87,7 +88,7 @@ func (r result) entries(records []polyio.Record) (entries []Entry, err error) {
 		}
 	}
 	for i, e := range r.Entries {
-		entry := Entry{Record: records[i], Side: records[i].Side, Centre: e.Centre, H11: e.H11}
+		entry := Entry{Record: records[i], Side: records[i].Side, Centre: e.Centre, H11: e.H11, ID: e.ID}
 		for _, pair := range e.Facets {
 			if pair[0] < 0 || pair[0] >= len(forms) || pair[1] < 1 || e.H11 < 0 {
 				return nil, errors.New("an entry is malformed")

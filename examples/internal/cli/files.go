@@ -152,7 +152,7 @@ func (f *File) writeStream(write func(io.Writer) error) error {
 func (a *App) tellOfFilesKept() {
 	for _, f := range a.files {
 		if f.beside != "" {
-			a.Warn(fmt.Sprintf("%s is kept as it was; this run's result is in %s", f.path, f.beside))
+			a.Warn(fmt.Sprintf("this run's result is in %s; %s is left as it was", f.beside, f.path))
 		}
 	}
 }

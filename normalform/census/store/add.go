@@ -1,16 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
-	"sync/atomic"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/normalform/census"
@@ -32,13 +27,17 @@ const (
 )
 
 // Add counts a list, and returns its shard as it now stands and the number of
-// polytopes that this call added.
+// polytopes that this call added. A polytope that the store holds already, in any
+// shard and any coordinates, adds nothing.
 //
-// If a shard starts with the same record, the list must repeat all that the shard
-// has read, with the same filter, and only what follows is counted. If none does,
-// no shard may have its name. Otherwise the error is an [ErrChanged], and nothing
-// is counted. An empty name is for a stream: it is taken only while a shard
-// without a name is unfinished.
+// If the list repeats all that a shard has read, with the same filter, only what
+// follows is counted. A list under a shard's name and filter must do so, or the
+// error is an [ErrChanged] and nothing is counted. An empty name is for a stream:
+// it is taken only while a shard without a name is unfinished.
+//
+// The list of an unchecked shard is read again, as by [Store.Check]. Another list
+// is an [ErrOverlap] if such a shard is known to hold one of its records, or may
+// hold all of them.
 //
 // When ctx ends or a record is bad, the records before it are committed. When a
 // write fails, the store is as it was after the last commit.
@@ -51,178 +50,156 @@ func (s *Store) Add(ctx context.Context, name string, records iter.Seq2[polyio.R
 	if err != nil {
 		return Shard{}, 0, err
 	}
-	in := &resumption{known: known, name: name, filter: describeFilter(o.Filter), progress: o.Progress}
-	if o.Progress != nil {
-		o.Progress = func(done, total int64) { in.progress(in.start.Load().Records+done, total) }
+	in := &resumption{store: s, known: known, name: name, filter: describeFilter(o.Filter)}
+	w, stop := s.count(ctx, in, records, o, true)
+	added, undecided, err := s.gain(w.added)
+	if isNew := w.added[w.shard.ID] == 0; stop == nil && isNew && added > 0 && undecided == added {
+		stop = fmt.Errorf("%s: %w: each of its polytopes has the h11 and the facets of one in an unchecked shard", w.file, ErrOverlap)
+		return Shard{}, 0, errors.Join(stop, s.Remove(w.shard.ID))
 	}
-	w := &writer{store: s, every: int64(o.CommitEvery)}
+	return w.shard.Shard, added, errors.Join(stop, err)
+}
+
+// count writes what is new in a list. If whole, the list's end completes the shard.
+func (s *Store) count(ctx context.Context, in *resumption, records iter.Seq2[polyio.Record, error], o Options, whole bool) (*writer, error) {
+	in.progress = func(int64, int64) {}
+	if o.Progress != nil {
+		in.progress = o.Progress
+		o.Progress = func(done, total int64) { in.progress(in.start.Load().records()+done, total) }
+	}
+	w := &writer{store: s, name: in.name, every: int64(o.CommitEvery), added: fresh{}}
 	if w.every <= 0 {
 		w.every = defaultCommitEvery
 	}
-	err = w.write(census.Scan(ctx, in.unread(ctx, records), &o.Options), &in.start)
-	return w.shard.Shard, w.added, err
-}
-
-// resumption finds the shard that a list belongs to, and passes over the records
-// that it has counted.
-type resumption struct {
-	known        []shardState
-	name, filter string
-	progress     func(done, total int64)
-	// start is set, by the goroutine that reads, once the list has proved to be
-	// the shard's.
-	start atomic.Pointer[shardState]
-}
-
-func (in *resumption) unread(ctx context.Context, records iter.Seq2[polyio.Record, error]) iter.Seq2[polyio.Record, error] {
-	return func(yield func(polyio.Record, error) bool) {
-		var check prefixCheck
-		for r, err := range records {
-			if err == nil && in.start.Load() == nil {
-				if err = cmp.Or(context.Cause(ctx), in.verify(&check, r)); err == nil && check.shard.Records > 0 {
-					continue
-				}
-			}
-			if !yield(r, err) || err != nil {
-				return
+	var stop error
+	for e, err := range census.Scan(ctx, in.unread(ctx, records), &o.Options) {
+		if err == nil && w.segment == nil {
+			err = w.begin(ctx, in.start.Load(), true)
+		}
+		if err == nil {
+			err = w.add(e)
+		}
+		if stop = err; stop != nil {
+			break
+		}
+		if w.due() {
+			if err := w.commit(false); err != nil {
+				return w, err
 			}
 		}
-		if check.read > 0 && in.start.Load() == nil {
-			yield(polyio.Record{}, fmt.Errorf("%s: %w: it starts like %v, which has %d records, but ends after %d",
-				check.file, ErrChanged, check.shard.Shard, check.shard.Records, check.read))
-		}
 	}
+	if start := in.start.Load(); w.segment == nil && start != nil && stop == nil {
+		stop = w.begin(ctx, start, false)
+	}
+	switch {
+	case w.segment == nil:
+		return w, stop
+	case w.shard.Unchecked && stop == nil:
+		return w, errDiffers(w.file, w.shard.Shard, w.segment.header.Records)
+	case w.shard.Unchecked:
+		return w, stop
+	}
+	return w, errors.Join(stop, w.commit(stop == nil && whole))
 }
 
-type prefixCheck struct {
-	hasher
-	shard  shardState
-	file   string
-	read   int64
-	digest mark
-}
-
-func (in *resumption) verify(c *prefixCheck, r polyio.Record) (err error) {
-	m := c.mark(r)
-	if c.read == 0 {
-		if c.shard, err = in.identify(m); err != nil {
-			return fmt.Errorf("%s: %w", r.File, err)
-		}
-	}
-	if c.shard.Records > 0 {
-		c.file, c.read, c.digest = r.File, c.read+1, c.chain(c.digest, m, r.Line)
-		if in.progress != nil {
-			in.progress(c.read, 0)
-		}
-	}
-	if c.read < c.shard.Records {
-		return nil
-	}
-	if c.digest != c.shard.Digest {
-		return fmt.Errorf("%s: %w: it starts like %v, but differs within the first %d records", r.File, ErrChanged, c.shard.Shard, c.read)
-	}
-	in.start.Store(&c.shard)
-	return nil
-}
-
-func (in *resumption) identify(first mark) (shardState, error) {
-	if i := indexOf(in.known, first, in.filter); i >= 0 {
-		return in.known[i], nil
-	}
-	for _, s := range in.known {
-		switch {
-		case s.First == first:
-			return s, fmt.Errorf("%w: %v has the filter %q, not %q", ErrChanged, s.Shard, s.Filter, in.filter)
-		case s.Name == in.name && (s.Name != "" || !s.Complete):
-			return s, fmt.Errorf("%w: %v starts with another polytope, or was taken for the other side", ErrChanged, s.Shard)
-		}
-	}
-	return shardState{Shard: Shard{Name: in.name, Filter: in.filter}, First: first}, nil
-}
-
-func indexOf(shards []shardState, first mark, filter string) int {
-	return slices.IndexFunc(shards, func(s shardState) bool { return s.First == first && s.Filter == filter })
-}
-
-// writer turns entries into segments.
+// writer turns entries into segments, or into the IDs of unchecked ones.
 type writer struct {
 	hasher
 	store *Store
+	name  string
 	every int64
+	dim   int
 	shard shardState // as on disk
-	added int64
+	// headers are those of the segments that the shard had at the start.
+	headers []header
+	added   fresh
 
 	segment *builder
 	opened  time.Time
 	file    string
 }
 
-func (w *writer) write(entries iter.Seq2[census.Entry, error], start *atomic.Pointer[shardState]) error {
-	var stop error
-	for e, err := range entries {
-		if stop = err; err != nil {
-			break
-		}
-		if w.segment == nil {
-			w.begin(*start.Load())
-		}
-		if w.add(e); w.due() {
-			if err := w.commit(false); err != nil {
-				return err
-			}
+// begin takes up a shard. A list that parts from it before its end, or has more than
+// another list that is complete, gets a new shard with a copy of the shared segments.
+func (w *writer) begin(ctx context.Context, start *position, more bool) (err error) {
+	if w.dim, err = w.store.dim(); err != nil {
+		return err
+	}
+	w.shard, w.headers = start.shard, start.headers
+	if !start.resumable() || more && !start.shard.Unchecked && !start.shard.growsWith(w.name) {
+		w.shard = shardState{Shard: Shard{Name: w.name, Filter: start.shard.Filter}, First: start.shard.First}
+		if err := w.store.copySegments(ctx, &w.shard, w.store, start.shard, start.headers[:start.segments], 0); err != nil {
+			return err
 		}
 	}
-	if w.segment == nil {
-		shard := start.Load()
-		if shard == nil {
-			return stop
-		}
-		w.begin(*shard)
+	w.segment, w.opened = newBuilder(), time.Now()
+	if start.segments > 0 {
+		last := start.headers[start.segments-1]
+		w.segment.header.Records, w.segment.header.Digest = last.Records, last.Digest
 	}
-	return errors.Join(stop, w.commit(stop == nil))
+	return nil
 }
 
-func (w *writer) begin(shard shardState) {
-	w.shard, w.segment, w.opened = shard, newBuilder(), time.Now()
-	w.segment.header.Records, w.segment.header.Digest = shard.Records, shard.Digest
-}
-
-func (w *writer) add(e census.Entry) {
+func (w *writer) add(e census.Entry) error {
+	if e.Facets != nil && !w.shard.Unchecked {
+		if w.dim == 0 {
+			w.dim = e.Dim()
+		}
+		if err := census.CheckDim(e, w.dim); err != nil {
+			return err
+		}
+	}
 	h, m := &w.segment.header, w.mark(e.Record)
 	h.Records, h.Digest, w.file = h.Records+1, w.chain(h.Digest, m, e.Record.Line), e.Record.File
 	if e.Facets != nil {
-		w.segment.add(e, m, m[0] == 0 || w.shard.Polytopes+h.Polytopes < headMarks)
+		w.segment.add(e, m)
 	}
+	return nil
 }
 
 func (w *writer) due() bool {
-	return w.segment.header.Records-w.shard.Records >= w.every || w.segment.bytes >= maxSegmentBytes || time.Since(w.opened) >= maxSegmentTime
+	records := w.segment.header.Records
+	if w.shard.Unchecked {
+		return records == w.headers[w.shard.Identified].Records
+	}
+	return records-w.shard.Records >= w.every || w.segment.bytes >= maxSegmentBytes || time.Since(w.opened) >= maxSegmentTime
 }
 
-func (w *writer) commit(complete bool) error {
-	var err error
-	switch h := &w.segment.header; {
+func (w *writer) commit(complete bool) (err error) {
+	h := w.segment.header
+	switch {
+	case w.shard.Unchecked:
+		err = w.identify()
 	case h.Records > w.shard.Records:
-		if err = w.store.view(w.checkOverlap); err == nil {
-			err = w.store.save(&w.shard, complete, h, w.segment.finish())
-		}
-		if err == nil {
-			w.added += h.Polytopes
-			w.begin(w.shard)
-		}
-	case complete && !w.shard.Complete:
-		err = w.store.save(&w.shard, true, nil, nil)
+		err = w.extend(complete)
+	case complete:
+		err = w.store.finish(&w.shard)
 	}
+	w.segment, w.opened = newBuilder(), time.Now()
+	w.segment.header.Records, w.segment.header.Digest = h.Records, h.Digest
 	return err
 }
 
-func (w *writer) checkOverlap(tx *bolt.Tx) error {
-	marks := tx.Bucket(marksBucket).Cursor()
-	for i := range w.segment.seen {
-		p := &w.segment.seen[i]
-		if holder, ok := otherHolder(marks, p.mark[:], w.shard.ID); ok {
-			return fmt.Errorf("%w: the one at %s:%d is in %v", ErrOverlap, w.file, p.line, holder)
-		}
+func (w *writer) identify() error {
+	old, h := &w.headers[w.shard.Identified], &w.segment.header
+	if h.Digest != old.Digest || h.Polytopes != old.Polytopes {
+		return errDiffers(w.file, w.shard.Shard, h.Records)
 	}
+	return w.store.identify(&w.shard, w.segment.ids)
+}
+
+func (w *writer) extend(complete bool) error {
+	line, holder, err := w.store.firstMarked(w.segment.seen, w.shard.ID)
+	if err != nil {
+		return err
+	}
+	if holder != nil {
+		return fmt.Errorf("%w: the one at %s:%d is in %v, which is unchecked", ErrOverlap, w.file, line, holder)
+	}
+	values := w.segment.finish()
+	if err := w.store.extend(&w.shard, complete, &w.segment.header, values); err != nil {
+		return err
+	}
+	w.added.note(w.shard.ID, w.shard.Segments-1)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/facetwork/facetwork/internal/boltfile"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform/census"
 )
@@ -22,7 +23,8 @@ type builder struct {
 	places  []byte
 	line    int
 	bytes   int
-	// seen holds every polytope, to be looked for among other shards' marks.
+	ids     []numberedID
+	// seen holds every polytope, to be looked for among the marks of unchecked shards.
 	seen []sighting
 }
 
@@ -41,7 +43,7 @@ func newBuilder() *builder {
 	return &builder{tallies: map[string]*tally{}, header: header{ByH11: map[int]int64{}, BySide: map[lattice.Side]int64{}}}
 }
 
-func (b *builder) add(e census.Entry, m mark, remember bool) {
+func (b *builder) add(e census.Entry, m mark) {
 	h, h11 := &b.header, int64(e.H11)
 	for _, facet := range e.Facets {
 		key := facet.Form.Key()
@@ -58,10 +60,9 @@ func (b *builder) add(e census.Entry, m mark, remember bool) {
 		t.firstH11, t.count, t.polytopes, t.last = min(t.firstH11, h11), t.count+int64(facet.Count), t.polytopes+1, h.Polytopes
 	}
 	b.places, b.line = appendNumbers(b.places, int64(e.Record.Line-b.line), 2*h11+int64(e.Side)), e.Record.Line
-	if b.seen = append(b.seen, sighting{m, e.Record.Line}); remember {
-		h.Marks = append(h.Marks, m[:]...)
-	}
-	b.bytes += 32 + 4*len(e.Facets)
+	b.seen = append(b.seen, sighting{m, e.Record.Line})
+	b.ids = append(b.ids, numberID(e.ID, h.Polytopes))
+	b.bytes += 48 + 4*len(e.Facets)
 	h.Polytopes++
 	h.ByH11[e.H11]++
 	h.BySide[e.Side]++
@@ -82,9 +83,12 @@ func (b *builder) finish() []keyValue {
 		if before = key; len(block) >= blockBytes || i == len(keys)-1 {
 			// No form's key is the start of another's, so these sort as the forms do.
 			name := slices.Concat([]byte{blockKind}, []byte(key[:min(len(key), maxKeyPrefix)]), numberKey(len(values)))
-			values, block, before = append(values, keyValue{name, seal(block)}), nil, ""
+			values, block, before = append(values, keyValue{name, boltfile.Seal(block)}), nil, ""
 		}
 	}
 	b.header.Blocks = len(values)
-	return append(values, keyValue{[]byte{headerKind}, sealJSON(b.header)}, keyValue{[]byte{placesKind}, seal(b.places)})
+	return append(values,
+		keyValue{[]byte{headerKind}, sealJSON(b.header)},
+		keyValue{[]byte{idsKind}, sealIDs(b.ids)},
+		keyValue{[]byte{placesKind}, boltfile.Seal(b.places)})
 }

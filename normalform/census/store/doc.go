@@ -7,11 +7,13 @@
 // another store. [Store.Summary], [Store.Facets] and [Store.Containing] answer
 // questions, with the same results as an unbroken census in memory.
 //
-// A shard is known by its content, not its name, so a copy is not counted again.
-// Shards must not share polytopes. Records that are written alike in two shards
-// are refused with [ErrOverlap] as soon as one is among those that the store
-// remembers: the first 256 of each shard, and one in 256 of the rest. The same
-// polytope in other coordinates is not noticed.
+// A polytope counts once, however many shards hold it and in whatever coordinates.
+// Each shard keeps all its polytopes with their IDs, and a query leaves out those
+// whose ID came before. So [Store.Remove] is exact too.
+//
+// Version 1 of the format kept no IDs. Its shards are [Shard.Unchecked] until
+// [Store.Check] or [Store.Add] has read their lists again, and [Store.Undecided]
+// bounds the repeats that they may hide.
 //
 // The file is a bbolt database. Each commit appends a segment, which lists the
 // facets of its own polytopes in sorted order and is never changed again, so

@@ -3,37 +3,19 @@ package store
 import (
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
-	"hash/crc32"
+
+	"github.com/facetwork/facetwork/internal/boltfile"
 )
-
-var (
-	castagnoli  = crc32.MakeTable(crc32.Castagnoli)
-	errChecksum = fmt.Errorf("%w: a value is missing or fails its checksum", ErrDamaged)
-)
-
-// seal appends a checksum, since bbolt keeps none of its own for values.
-func seal(value []byte) []byte {
-	return binary.BigEndian.AppendUint32(value, crc32.Checksum(value, castagnoli))
-}
-
-func unseal(sealed []byte) ([]byte, error) {
-	n := len(sealed) - crc32.Size
-	if n < 0 || binary.BigEndian.Uint32(sealed[n:]) != crc32.Checksum(sealed[:n], castagnoli) {
-		return nil, errChecksum
-	}
-	return sealed[:n], nil
-}
 
 func sealJSON[T shardState | header](v T) []byte {
 	value, _ := json.Marshal(v) // cannot fail on these types
-	return seal(value)
+	return boltfile.Seal(value)
 }
 
 func unsealJSON[T shardState | header](sealed []byte) (v T, err error) {
-	value, err := unseal(sealed)
+	value, err := boltfile.Unseal(sealed)
 	if err == nil && json.Unmarshal(value, &v) != nil {
-		err = errChecksum
+		err = boltfile.ErrChecksum
 	}
 	return v, err
 }
@@ -41,7 +23,7 @@ func unsealJSON[T shardState | header](sealed []byte) (v T, err error) {
 func numberKey(n int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(n)) }
 
 // varints reads a value that has passed its checksum. Should that still be
-// malformed, the panic is caught by guard.
+// malformed, the panic is caught by boltfile.Guard.
 type varints []byte
 
 func (v *varints) next() int64 {

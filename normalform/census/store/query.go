@@ -2,12 +2,14 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"container/heap"
 	"context"
 	"iter"
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/facetwork/facetwork/internal/boltfile"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
 	"github.com/facetwork/facetwork/normalform/census"
@@ -18,10 +20,10 @@ import (
 func stream[T census.Facet | Occurrence](ctx context.Context, s *Store, start func(*bolt.Tx) (batches[T], error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var next batches[T]
-		tx, err := s.db.Begin(false)
+		tx, err := s.file.DB.Begin(false)
 		if err == nil {
 			defer func() { _ = tx.Rollback() }() // nothing was written
-			err = guard(func() (err error) {
+			err = boltfile.Guard(func() (err error) {
 				next, err = start(tx)
 				return err
 			})
@@ -32,7 +34,7 @@ func stream[T census.Facet | Occurrence](ctx context.Context, s *Store, start fu
 				yield(*new(T), context.Cause(ctx))
 				return
 			}
-			err = guard(func() (err error) {
+			err = boltfile.Guard(func() (err error) {
 				batch, more, err = next(batch[:0])
 				return err
 			})
@@ -43,7 +45,7 @@ func stream[T census.Facet | Occurrence](ctx context.Context, s *Store, start fu
 			}
 		}
 		if err != nil {
-			yield(*new(T), s.named(err))
+			yield(*new(T), s.file.Named(err))
 		}
 	}
 }
@@ -54,10 +56,15 @@ type batches[T census.Facet | Occurrence] func(batch []T) (_ []T, more bool, _ e
 const facetsPerBatch = 256
 
 // Facets yields the distinct facets of all shards, finished or not, in the order
-// of their forms' keys. Each pass reads the whole store.
+// of their forms' keys. Each pass reads the whole store. Their counts are upper bounds
+// unless [Store.Undecided] is 0.
 func (s *Store) Facets(ctx context.Context) iter.Seq2[census.Facet, error] {
 	return stream(ctx, s, func(tx *bolt.Tx) (batches[census.Facet], error) {
-		m, err := newMerger(tx)
+		segments, err := allWithRepeats(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
+		m, err := newMerger(segments)
 		return func(batch []census.Facet) ([]census.Facet, bool, error) {
 			for len(batch) < facetsPerBatch && len(m.runs) > 0 {
 				f, err := m.next()
@@ -88,19 +95,22 @@ func (m *merger) Pop() any {
 	return r
 }
 
-func newMerger(tx *bolt.Tx) (*merger, error) {
+func newMerger(segments []counted) (*merger, error) {
 	m := new(merger)
-	err := eachSegment(tx, func(s segment, h header) error {
-		r, more, err := s.runFrom(nil)
-		if m.unread += h.Blocks; more {
+	for _, s := range segments {
+		r, more, err := s.runFrom(nil, s.repeats)
+		if err != nil {
+			return nil, err
+		}
+		m.unread += s.blocks
+		if more {
 			heap.Push(m, r)
 		}
-		return err
-	})
-	if err == nil && len(m.runs) == 0 && m.unread != 0 {
-		err = errBlocks
 	}
-	return m, err
+	if len(m.runs) == 0 && m.unread != 0 {
+		return nil, errBlocks
+	}
+	return m, nil
 }
 
 func (m *merger) next() (census.Facet, error) {
@@ -123,52 +133,79 @@ func (m *merger) next() (census.Facet, error) {
 	return f, err
 }
 
-func eachSegment(tx *bolt.Tx, visit func(segment, header) error) error {
-	shards, err := readShards(tx)
-	if err != nil {
-		return err
-	}
-	for _, shard := range shards {
-		for _, s := range segmentsOf(tx, shard) {
-			h, err := s.header()
-			if err == nil {
-				err = visit(s, h)
-			}
-			if err != nil {
+// Summary returns the totals of all shards, finished or not. It reads the whole store.
+//
+// Version 1 let polytopes of several dimensions into one store. Their h11 are not
+// comparable, so for such a store the two tables by h11 are nil.
+func (s *Store) Summary(ctx context.Context) (census.Summary, error) {
+	sum := new(census.Census).Summary()
+	err := s.file.View(func(tx *bolt.Tx) error {
+		segments, err := allWithRepeats(ctx, tx)
+		if err != nil {
+			return err
+		}
+		for _, segment := range segments {
+			if err := segment.addPolytopes(&sum); err != nil {
 				return err
 			}
 		}
+		return addFacets(ctx, &sum, segments)
+	})
+	if err == nil {
+		sum.Undecided, err = s.Undecided(ctx)
 	}
-	return nil
+	if err != nil {
+		return census.Summary{}, cmp.Or(context.Cause(ctx), err)
+	}
+	return sum, nil
 }
 
-// Summary returns the totals of all shards, finished or not. It makes one pass of
-// [Store.Facets].
-func (s *Store) Summary(ctx context.Context) (census.Summary, error) {
-	sum := new(census.Census).Summary()
-	err := s.view(func(tx *bolt.Tx) error {
-		return eachSegment(tx, func(_ segment, h header) error {
-			sum.Polytopes += h.Polytopes
-			for h11, n := range h.ByH11 {
-				sum.PolytopesByH11[h11] += n
-			}
-			for side, n := range h.BySide {
-				sum.PolytopesBySide[side] += n
-			}
-			return nil
-		})
-	})
+func (s counted) addPolytopes(sum *census.Summary) error {
+	h, err := s.header()
 	if err != nil {
-		return census.Summary{}, err
+		return err
 	}
-	for f, err := range s.Facets(ctx) {
-		if err != nil {
-			return census.Summary{}, err
+	repeats := int64(s.repeats.Len())
+	sum.Polytopes += h.Polytopes - repeats
+	sum.Repeats += repeats
+	if repeats == 0 {
+		for h11, n := range h.ByH11 {
+			sum.PolytopesByH11[h11] += n
+		}
+		for side, n := range h.BySide {
+			sum.PolytopesBySide[side] += n
+		}
+		return nil
+	}
+	places, err := s.places()
+	for i, p := range places {
+		if !s.repeats.Has(i) {
+			sum.PolytopesByH11[p.h11]++
+			sum.PolytopesBySide[p.side]++
+		}
+	}
+	return err
+}
+
+func addFacets(ctx context.Context, sum *census.Summary, segments []counted) error {
+	m, err := newMerger(segments)
+	if err != nil {
+		return err
+	}
+	dims := map[int]bool{}
+	for len(m.runs) > 0 {
+		f, err := m.next()
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
 		}
 		sum.Facets, sum.Unique = sum.Facets+f.Count, sum.Unique+1
 		sum.NewByH11[f.FirstH11]++
+		dims[f.Form.Dim()] = true
 	}
-	return sum, nil
+	if len(dims) > 1 {
+		sum.NewByH11, sum.PolytopesByH11 = nil, nil
+	}
+	return nil
 }
 
 // Occurrence is a polytope that has a certain facet.
@@ -184,47 +221,34 @@ type Occurrence struct {
 }
 
 // Containing yields the polytopes that have a facet with the given affine normal
-// form, shard by shard in the order of their lists. It makes one search in each
-// segment.
+// form, shard by shard in the order of their lists, each at its first place. It reads
+// all IDs, and then makes one search in each segment.
 func (s *Store) Containing(ctx context.Context, form normalform.Form) iter.Seq2[Occurrence, error] {
 	return stream(ctx, s, func(tx *bolt.Tx) (batches[Occurrence], error) {
-		shards, err := readShards(tx)
-		var shard *Shard
-		var segments []segment
+		segments, err := allWithRepeats(ctx, tx)
 		return func(batch []Occurrence) ([]Occurrence, bool, error) {
-			if len(segments) > 0 {
-				batch, err := segments[0].occurrences(batch, shard, []byte(form.Key()))
-				segments = segments[1:]
-				return batch, true, err
-			}
-			if len(shards) == 0 {
+			if len(segments) == 0 {
 				return nil, false, nil
 			}
-			shard, segments, shards = &shards[0].Shard, segmentsOf(tx, shards[0]), shards[1:]
-			return batch, true, nil
+			batch, err := segments[0].occurrences(batch, []byte(form.Key()))
+			segments = segments[1:]
+			return batch, true, err
 		}, err
 	})
 }
 
-func (s segment) occurrences(batch []Occurrence, shard *Shard, key []byte) ([]Occurrence, error) {
-	r, found, err := s.runFrom(key)
+func (s counted) occurrences(batch []Occurrence, key []byte) ([]Occurrence, error) {
+	r, found, err := s.runFrom(key, s.repeats)
 	if !found || !bytes.Equal(r.key, key) {
 		return batch, err
 	}
-	var places varints
-	if places, err = unseal(s.data.Get(s.key(placesKind))); err != nil {
+	places, err := s.places()
+	if err != nil {
 		return nil, err
 	}
-	line, tag := places.next(), places.next()
-	for len(r.postings) > 0 {
-		posting, multiplicity := r.postings.next(), int64(1)
-		if posting%2 == 1 {
-			multiplicity = r.postings.next()
-		}
-		for range posting / 2 {
-			line, tag = line+places.next(), places.next()
-		}
-		batch = append(batch, Occurrence{Shard: shard, Line: int(line), Side: lattice.Side(tag % 2), H11: int(tag / 2), Multiplicity: int(multiplicity)})
+	for polytope, multiplicity := range r.holders {
+		p := places[polytope]
+		batch = append(batch, Occurrence{&s.shard.Shard, p.line, p.side, p.h11, int(multiplicity)})
 	}
 	return batch, nil
 }

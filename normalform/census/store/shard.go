@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/normalform"
 )
 
 // Shard is one list that a store has counted, wholly or in part.
@@ -21,11 +23,15 @@ type Shard struct {
 	Name string `json:"name"`
 	// Filter describes the filter it was counted with, such as "h11=3-10".
 	Filter string `json:"filter"`
-	// Records is the number read, and Polytopes that of those the filter kept.
+	// Records is the number read, and Polytopes that of those the filter kept,
+	// repeats included.
 	Records   int64 `json:"records"`
 	Polytopes int64 `json:"polytopes"`
 	// Complete reports whether the end of the list was reached.
 	Complete bool `json:"complete"`
+	// Unchecked marks a shard of version 1, which did not keep its polytopes' IDs.
+	// [Store.Add] supplies them when it is given the shard's list again.
+	Unchecked bool `json:"-"`
 }
 
 // String returns the shard's number and name.
@@ -39,18 +45,19 @@ func (s Shard) String() string {
 type shardState struct {
 	Shard
 	Segments int `json:"segments"`
+	// Identified is how many segments, from the first on, have their IDs.
+	Identified int `json:"identified"`
 	// First is the mark of the first record, and Digest stands for all that
 	// were read, in their order and on their lines.
 	First  mark `json:"first"`
 	Digest mark `json:"digest"`
 }
 
+// growsWith reports whether a longer list of the given name is the shard's own.
+func (s *shardState) growsWith(name string) bool { return s.Name == name || !s.Complete }
+
 // A mark is the start of the SHA-256 of a record's side and points.
 type mark [16]byte
-
-// The store remembers the marks of a shard's first headMarks polytopes, and every
-// later one whose first byte is 0.
-const headMarks = 256
 
 type hasher struct{ buffer []byte }
 
@@ -75,7 +82,7 @@ func (h *hasher) chain(digest, record mark, line int) mark {
 
 func describeFilter(f lattice.Filter) string {
 	var parts []string
-	for name, r := range map[string]lattice.Range{"h11": f.H11, "h21": f.H21, "vertices": f.Vertices} {
+	for name, r := range map[string]lattice.Range{"h11": f.H11, "h21": f.H21, "h31": f.H31, "vertices": f.Vertices} {
 		if text, _ := r.MarshalText(); len(text) > 0 { // cannot fail
 			parts = append(parts, name+"="+string(text))
 		}
@@ -91,6 +98,7 @@ func readShards(tx *bolt.Tx) ([]shardState, error) {
 	var shards []shardState
 	err := tx.Bucket(shardsBucket).ForEach(func(_, value []byte) error {
 		shard, err := unsealJSON[shardState](value)
+		shard.Unchecked = shard.Identified < shard.Segments
 		shards = append(shards, shard)
 		return err
 	})
@@ -98,7 +106,7 @@ func readShards(tx *bolt.Tx) ([]shardState, error) {
 }
 
 func (s *Store) states() (shards []shardState, err error) {
-	err = s.view(func(tx *bolt.Tx) (err error) {
+	err = s.file.View(func(tx *bolt.Tx) (err error) {
 		shards, err = readShards(tx)
 		return err
 	})
@@ -118,10 +126,10 @@ func (s *Store) Shards() ([]Shard, error) {
 	return shards, nil
 }
 
-// Remove takes a shard out of the census, as if it had never been added. Its space
-// in the file is used again.
+// Remove takes a shard out of the census, as if it had never been added: a polytope
+// that another shard holds too still counts. Its space in the file is used again.
 func (s *Store) Remove(id int) error {
-	return s.update(func(tx *bolt.Tx) error {
+	return s.file.Update(func(tx *bolt.Tx) error {
 		shards, err := readShards(tx)
 		if err != nil {
 			return err
@@ -131,14 +139,8 @@ func (s *Store) Remove(id int) error {
 			return fmt.Errorf("there is no shard %d", id)
 		}
 		for _, segment := range segmentsOf(tx, shards[i]) {
-			h, err := segment.header()
-			if err != nil {
+			if err := segment.forgetMarks(); err != nil {
 				return err
-			}
-			for m := range slices.Chunk(h.Marks, len(mark{})) {
-				if err := tx.Bucket(marksBucket).Delete(m); err != nil {
-					return err
-				}
 			}
 		}
 		if err := tx.Bucket(dataBucket).DeleteBucket(numberKey(id)); err != nil {
@@ -148,54 +150,97 @@ func (s *Store) Remove(id int) error {
 	})
 }
 
-// otherHolder returns the shard other than own that has a mark, if there is one.
-func otherHolder(marks *bolt.Cursor, m []byte, own int) (Shard, bool) {
-	key, id := marks.Seek(m)
-	if string(key) != string(m) || int(binary.BigEndian.Uint32(id)) == own {
-		return Shard{}, false
-	}
-	holder, _ := unsealJSON[shardState](marks.Bucket().Tx().Bucket(shardsBucket).Get(id)) // only for a message
-	return holder.Shard, true
-}
-
-// save commits a segment, unless h is nil, with the state that the shard then has.
-// A shard without an ID gets one. If the commit fails, shard is left as it was.
-func (s *Store) save(shard *shardState, complete bool, h *header, values []keyValue) error {
+// change commits an edit of a shard, with the state that the edit gives it. A shard
+// without an ID gets one. If the commit fails, shard is left as it was.
+func (s *Store) change(shard *shardState, edit func(changed *shardState, data *bolt.Bucket) error) error {
 	changed := *shard
-	changed.Complete = complete
-	err := s.update(func(tx *bolt.Tx) error { return extend(tx, &changed, h, values) })
+	err := s.file.Update(func(tx *bolt.Tx) error {
+		if changed.ID == 0 {
+			id, err := tx.Bucket(shardsBucket).NextSequence()
+			if err != nil {
+				return err
+			}
+			changed.ID = int(id)
+		}
+		data, err := tx.Bucket(dataBucket).CreateBucketIfNotExists(numberKey(changed.ID))
+		if err != nil {
+			return err
+		}
+		data.FillPercent = 1 // a value never grows
+		if err := edit(&changed, data); err != nil {
+			return err
+		}
+		return cmp.Or(setVersion(tx), tx.Bucket(shardsBucket).Put(numberKey(changed.ID), sealJSON(changed)))
+	})
 	if err == nil {
+		changed.Unchecked = changed.Identified < changed.Segments
 		*shard = changed
 	}
 	return err
 }
 
-func extend(tx *bolt.Tx, shard *shardState, h *header, values []keyValue) error {
-	if shard.ID == 0 {
-		id, err := tx.Bucket(shardsBucket).NextSequence()
-		if shard.ID = int(id); err != nil {
-			return err
-		}
+// finish marks a shard as complete.
+func (s *Store) finish(shard *shardState) error {
+	if shard.Complete {
+		return nil
 	}
-	id := numberKey(shard.ID)
-	data, err := tx.Bucket(dataBucket).CreateBucketIfNotExists(id)
-	if err != nil {
-		return err
-	}
-	if h != nil {
-		data.FillPercent = 1 // keys only ever come at the end
+	return s.change(shard, func(changed *shardState, _ *bolt.Bucket) error {
+		changed.Complete = true
+		return nil
+	})
+}
+
+// extend commits a segment at the end of a shard.
+func (s *Store) extend(shard *shardState, complete bool, h *header, values []keyValue) error {
+	return s.change(shard, func(changed *shardState, data *bolt.Bucket) error {
+		added := segment{data, changed.Segments, changed}
 		for _, kv := range values {
-			if err := data.Put(append(numberKey(shard.Segments), kv.key...), kv.value); err != nil {
+			if err := data.Put(append(numberKey(added.number), kv.key...), kv.value); err != nil {
 				return err
 			}
 		}
-		for m := range slices.Chunk(h.Marks, len(mark{})) {
-			if err := tx.Bucket(marksBucket).Put(m, id); err != nil {
+		if changed.Identified == added.number && data.Get(added.key(idsKind)) != nil {
+			changed.Identified++
+		}
+		changed.Segments++
+		changed.Polytopes += h.Polytopes
+		changed.Records, changed.Digest, changed.Complete = h.Records, h.Digest, complete
+		return added.rememberMarks(h)
+	})
+}
+
+func (s *Store) headers(shard shardState) (headers []header, err error) {
+	err = s.file.View(func(tx *bolt.Tx) error {
+		for _, segment := range segmentsOf(tx, shard) {
+			h, err := segment.header()
+			if err != nil {
 				return err
 			}
+			h.ByH11, h.BySide = nil, nil // most of its memory, and copied with the values
+			headers = append(headers, h)
 		}
-		shard.Segments++
-		shard.Records, shard.Digest, shard.Polytopes = h.Records, h.Digest, shard.Polytopes+h.Polytopes
+		return nil
+	})
+	return headers, err
+}
+
+// dim returns the dimension of the store's polytopes, or 0 if it has none.
+func (s *Store) dim() (dim int, err error) {
+	err = s.file.View(func(tx *bolt.Tx) error {
+		segments, err := allSegments(tx)
+		for i := 0; i < len(segments) && dim == 0 && err == nil; i++ {
+			dim, err = segments[i].dim()
+		}
+		return err
+	})
+	return dim, err
+}
+
+func (s segment) dim() (int, error) {
+	r, found, err := s.runFrom(nil, nil)
+	if !found {
+		return 0, err
 	}
-	return tx.Bucket(shardsBucket).Put(id, sealJSON(*shard))
+	form, err := normalform.ParseKey(string(r.key))
+	return form.Dim() + 1, err
 }

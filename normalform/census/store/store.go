@@ -3,124 +3,69 @@ package store
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"runtime/debug"
 	"strings"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/facetwork/facetwork/internal/boltfile"
 )
 
 // Causes that callers may want to tell apart with errors.Is.
 var (
 	// ErrInUse is returned when another process has the store open, unless both
 	// only read.
-	ErrInUse = errors.New("the store is in use by another process")
+	ErrInUse = boltfile.ErrInUse
 	// ErrFormat is returned for a file that is not a store this release reads.
 	ErrFormat = errors.New("not a facet census store that this release can read")
 	// ErrDamaged is returned for a store that is cut off or fails a checksum.
-	ErrDamaged = errors.New("the store is damaged")
+	ErrDamaged = boltfile.ErrDamaged
 	// ErrChanged is returned for a list that is not the one counted before.
 	ErrChanged = errors.New("the input is not the one that was counted before")
-	// ErrOverlap is returned for a shard that repeats a polytope of another.
-	ErrOverlap = errors.New("a polytope would be counted twice")
+	// ErrOverlap is returned for a list that repeats an [Shard.Unchecked] shard,
+	// whose polytopes cannot be left out one by one.
+	ErrOverlap = errors.New("a polytope could be counted twice")
 )
 
 // The top-level buckets. Numbers in keys are 4 bytes, most significant first.
 var (
 	metaBucket   = []byte("meta")   // formatKey: formatName and the version
 	shardsBucket = []byte("shards") // shard: its shardState
-	marksBucket  = []byte("marks")  // mark: the shard that has the record
+	marksBucket  = []byte("marks")  // mark: the unchecked shard that has the record
 	dataBucket   = []byte("data")   // shard: a bucket of its segments
 
 	formatKey = []byte("format")
 )
 
+// Version 2 adds the IDs to each segment. A store of version 1 is read as it is,
+// and becomes one of version 2 when it is first written to.
 const (
 	formatName    = "facetwork census "
-	formatVersion = "1"
+	formatVersion = "2"
 )
 
-// lockWait lets a process that has just been killed give up its lock.
-const lockWait = 250 * time.Millisecond
+var format = boltfile.Format{Foreign: ErrFormat, Check: check, Init: initialise}
 
 // Store is an open census file. Its methods must not be called concurrently, and
 // it must not be changed while one of its sequences is being ranged over.
 type Store struct {
-	db   *bolt.DB
-	path string
+	file *boltfile.File
 }
 
 // Open opens a store for reading and writing, and creates it if there is none.
-func Open(path string) (*Store, error) {
-	info, err := os.Stat(path)
-	fresh := errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0
-	if !fresh { // opening to write would follow pointers into a file that may be cut off
-		s, err := open(path, true)
-		if err == nil {
-			err = s.Close()
-		}
-		if err != nil && !errors.Is(err, errBlank) {
-			return nil, err
-		}
-	}
-	s, err := open(path, false)
-	if _, io := errors.AsType[*fs.PathError](err); io && fresh {
-		_ = os.Remove(path) // half of a header, on a full disk, could never be opened
-	}
-	return s, err
-}
+func Open(path string) (*Store, error) { return newStore(format.Open(path)) }
 
 // OpenReadOnly opens an existing store for queries. Several processes may do so
 // at once.
-func OpenReadOnly(path string) (*Store, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
-		return nil, fmt.Errorf("%s: %w", path, errBlank)
+func OpenReadOnly(path string) (*Store, error) { return newStore(format.OpenReadOnly(path)) }
+
+func newStore(file *boltfile.File, err error) (*Store, error) {
+	if err != nil {
+		return nil, err
 	}
-	return open(path, true)
+	return &Store{file}, nil
 }
 
-var errBlank = errors.New("the store holds no census yet")
-
-func open(path string, readOnly bool) (*Store, error) {
-	s := &Store{path: path}
-	err := guard(func() (err error) {
-		s.db, err = bolt.Open(path, 0o666, &bolt.Options{ReadOnly: readOnly, Timeout: lockWait, NoStatistics: true})
-		return err
-	})
-	switch {
-	case errors.Is(err, bolterrors.ErrTimeout):
-		err = ErrInUse
-	case errors.Is(err, bolterrors.ErrInvalid):
-		err = ErrFormat
-	case errors.Is(err, bolterrors.ErrChecksum):
-		err = ErrDamaged
-	}
-	if err != nil {
-		return nil, s.named(err)
-	}
-	if err = s.view(s.check); errors.Is(err, errBlank) && !readOnly {
-		err = s.update(initialise)
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
-}
-
-func (s *Store) check(tx *bolt.Tx) error {
-	info, err := os.Stat(s.path)
-	if err != nil {
-		return err
-	}
-	if info.Size() < tx.Size() {
-		return fmt.Errorf("%w: it is cut off after %d of %d bytes", ErrDamaged, info.Size(), tx.Size())
-	}
-	if first, _ := tx.Cursor().First(); first == nil {
-		return errBlank
-	}
+func check(tx *bolt.Tx) error {
 	meta := tx.Bucket(metaBucket)
 	if meta == nil {
 		return ErrFormat
@@ -129,8 +74,8 @@ func (s *Store) check(tx *bolt.Tx) error {
 	if !ours {
 		return ErrFormat
 	}
-	if version != formatVersion {
-		return fmt.Errorf("%w: it has version %s, and this release reads version %s", ErrFormat, version, formatVersion)
+	if version != "1" && version != formatVersion {
+		return fmt.Errorf("%w: it has version %s, and this release reads up to %s", ErrFormat, version, formatVersion)
 	}
 	return nil
 }
@@ -141,35 +86,13 @@ func initialise(tx *bolt.Tx) error {
 			return err
 		}
 	}
+	return setVersion(tx)
+}
+
+// setVersion keeps away earlier releases, which would count the repeats.
+func setVersion(tx *bolt.Tx) error {
 	return tx.Bucket(metaBucket).Put(formatKey, []byte(formatName+formatVersion))
 }
 
 // Close releases the file. All that was counted is on disk before it is called.
-func (s *Store) Close() error { return s.named(s.db.Close()) }
-
-func (s *Store) view(f func(*bolt.Tx) error) error {
-	return s.named(guard(func() error { return s.db.View(f) }))
-}
-
-func (s *Store) update(f func(*bolt.Tx) error) error {
-	return s.named(guard(func() error { return s.db.Update(f) }))
-}
-
-func (s *Store) named(err error) error {
-	if _, has := errors.AsType[*fs.PathError](err); has || err == nil {
-		return err
-	}
-	return fmt.Errorf("%s: %w", s.path, err)
-}
-
-// guard turns into an error the panic or memory fault with which bbolt meets a
-// damaged page.
-func guard(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
-		}
-	}()
-	return f()
-}
+func (s *Store) Close() error { return s.file.Close() }

@@ -2,15 +2,15 @@ package store
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
+	"encoding/binary"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,7 +21,49 @@ import (
 	"github.com/facetwork/facetwork/normalform"
 	"github.com/facetwork/facetwork/normalform/census"
 	"github.com/facetwork/facetwork/normalform/census/internal/testlist"
+	"github.com/facetwork/facetwork/normalform/reflexive"
 )
+
+var pool = sync.OnceValues(func() (records []string, err error) {
+	list, err := reflexive.Generate(context.Background(), 3, 1, 35, &reflexive.Options{Workers: 1})
+	if err != nil {
+		return nil, err
+	}
+	for p, err := range list.All(context.Background(), nil) {
+		if err != nil {
+			return nil, err
+		}
+		text, err := polyio.AppendPALP(nil, p.Vertices, "")
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, string(text))
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
+	return records, nil
+})
+
+// distinct returns n records of different reflexive 3-polytopes, after the first from.
+func distinct(t *testing.T, from, n int) []string {
+	records, err := pool()
+	require.NoError(t, err)
+	return slices.Clone(records[from : from+n])
+}
+
+// skewed returns the same polytopes in other coordinates.
+func skewed(t *testing.T, records []string) (out []string) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for _, r := range testlist.Collect(t, testlist.Read(strings.Join(records, ""))) {
+		p, err := lattice.NewPolytope(r.Points)
+		require.NoError(t, err)
+		n, err := p.OnSide(r.Side, lattice.N)
+		require.NoError(t, err)
+		text, err := polyio.AppendPALP(nil, testlist.Skew(rng, n.Vertices(), 6), "")
+		require.NoError(t, err)
+		out = append(out, string(text))
+	}
+	return out
+}
 
 type fixture struct {
 	*Store
@@ -70,7 +112,11 @@ func (f fixture) holdsEntries(entries []census.Entry, stride int) {
 	f.t.Helper()
 	ctx, c, places := f.t.Context(), new(census.Census), map[normalform.Form][]Occurrence{}
 	for _, e := range entries {
-		c.Add(e)
+		counted, err := c.Add(e)
+		require.NoError(f.t, err)
+		if !counted {
+			continue
+		}
 		for _, m := range e.Facets {
 			places[m.Form] = append(places[m.Form], Occurrence{Line: e.Record.Line, Side: e.Side, H11: e.H11, Multiplicity: m.Count})
 		}
@@ -103,7 +149,8 @@ func TestEqualsCensusInMemory(t *testing.T) {
 	for _, every := range []int{0, 7, 100} {
 		f := newFixture(t)
 		f.holds()
-		f.adds(300, "a", a, every)
+		_, err := f.add("a", a, &Options{CommitEvery: every})
+		require.NoError(t, err)
 		f.adds(2, "b", b, every)
 		f.holds(a, b)
 		require.Equal(t, []bool{true, true}, f.complete())
@@ -115,6 +162,13 @@ func TestEqualsCensusInMemory(t *testing.T) {
 func TestManyBlocks(t *testing.T) {
 	f, shard, rng := newFixture(t), shardState{}, rand.New(rand.NewPCG(1, 1))
 	var entries []census.Entry
+	byID := map[census.ID]census.Entry{}
+	first := func(e census.Entry) census.Entry {
+		if _, seen := byID[e.ID]; !seen {
+			byID[e.ID] = e
+		}
+		return byID[e.ID]
+	}
 	for range 3 {
 		b := newBuilder()
 		for range 6000 {
@@ -123,17 +177,19 @@ func TestManyBlocks(t *testing.T) {
 			form, err := normalform.ParseKey(string(append(key, byte(x/128), byte(x%128))))
 			require.NoError(t, err)
 			e := census.Entry{Record: polyio.Record{Line: rng.IntN(1e6)}, H11: rng.IntN(500), Facets: []census.Multiplicity{{Form: form, Count: 1 + rng.IntN(300)}}}
-			b.add(e, mark{}, false)
+			binary.BigEndian.PutUint64(e.ID[:], rng.Uint64N(30_000)*0x9e3779b97f4a7c15) // not unique
+			e = first(e)
+			b.add(e, mark{})
 			entries = append(entries, e)
 		}
-		require.NoError(t, f.save(&shard, true, &b.header, b.finish()))
+		require.NoError(t, f.extend(&shard, true, &b.header, b.finish()))
 		require.Greater(t, b.header.Blocks, 1)
 	}
 	f.holdsEntries(entries, 41)
 }
 
 func TestResume(t *testing.T) {
-	f, list := newFixture(t), testlist.Records(t, 2, 3000)
+	f, list := newFixture(t), distinct(t, 0, 3000)
 	added, err := f.add("a", append(list[:25:25], "4 5\n1 2\n"), &Options{CommitEvery: 10})
 	require.ErrorContains(t, err, "in:")
 	require.EqualValues(t, 25, added)
@@ -152,32 +208,25 @@ func TestResume(t *testing.T) {
 	require.GreaterOrEqual(t, shard.Records, int64(60))
 	require.False(t, shard.Complete)
 
-	f.adds(2500-int(shard.Records), "a", list[:2500], 0)
-	f.adds(500, "moved and grown", list, 0)
+	f.adds(2500-int(shard.Records), "moved", list[:2500], 0)
+	f.adds(500, "a", list, 0)
 	f.adds(0, "copy", list, 0)
 	f.holds(list)
 	require.Equal(t, []bool{true}, f.complete())
 }
 
-func TestOtherInputIsRefused(t *testing.T) {
-	f, list, other := newFixture(t), testlist.Records(t, 3, 2500), testlist.Records(t, 4, 40)
-	f.adds(2500, "a", list, 1000)
-	for name, c := range map[string]struct {
-		name    string
-		records []string
-		filter  lattice.Filter
-		want    error
-	}{
-		"other content":       {name: "a", records: other, want: ErrChanged},
-		"one record replaced": {name: "b", records: slices.Concat(list[:70], other[:1], list[71:], other), want: ErrChanged},
-		"lines moved":         {name: "a", records: append([]string{"\n"}, list...), want: ErrChanged},
-		"shorter":             {name: "a", records: list[:99], want: ErrChanged},
-		"other filter":        {name: "b", records: list, filter: lattice.Filter{H11: lattice.Between(1, 9)}, want: ErrChanged},
-		"concatenated":        {name: "b", records: slices.Concat(other, list[:1]), want: ErrOverlap},
-		"second half":         {name: "b", records: list[1000:], want: ErrOverlap},
+func TestOtherInputUnderAShardsNameIsRefused(t *testing.T) {
+	f, list, other := newFixture(t), distinct(t, 0, 250), distinct(t, 250, 40)
+	f.adds(250, "a", list, 100)
+	for name, records := range map[string][]string{
+		"other content":       other,
+		"one record replaced": slices.Concat(list[:170], other[:1], list[171:], other),
+		"lines moved":         append([]string{"\n"}, list...),
+		"shorter":             list[:99],
+		"shorter by segments": list[:200],
 	} {
-		added, err := f.add(c.name, c.records, &Options{Options: census.Options{Filter: c.filter}})
-		require.ErrorIs(t, err, c.want, name)
+		added, err := f.add("a", records, nil)
+		require.ErrorIs(t, err, ErrChanged, name)
 		require.Zero(t, added, name)
 	}
 	f.holds(list)
@@ -188,8 +237,54 @@ func TestOtherInputIsRefused(t *testing.T) {
 	f.holds(list[1:101])
 }
 
+func TestAPolytopeCountsOnce(t *testing.T) {
+	list, other := distinct(t, 0, 250), distinct(t, 250, 40)
+	for name, c := range map[string]struct {
+		records []string
+		added   int
+	}{
+		"its end":             {list[150:], 0},
+		"its start":           {list[:120], 0},
+		"its first segments":  {list[:200], 0},
+		"more":                {slices.Concat(list, other), 40},
+		"one record replaced": {slices.Concat(list[:170], other[:1], list[171:]), 1},
+		"other coordinates":   {skewed(t, slices.Concat(other, list)), 40},
+		"twice in itself":     {slices.Concat(other, skewed(t, other)), 40},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.adds(250, "a", list, 100)
+			f.adds(c.added, "b", c.records, 30)
+			f.adds(0, "a", list, 0)
+			f.adds(0, "b", c.records, 0)
+			f.holds(list, c.records)
+
+			merged := newFixture(t)
+			merged.merges(250+c.added, f)
+			merged.merges(0, f)
+			require.Equal(t, testlist.Collect(t, f.Facets(t.Context())), testlist.Collect(t, merged.Facets(t.Context())))
+
+			require.NoError(t, f.Remove(1))
+			f.holds(c.records)
+		})
+	}
+}
+
+func TestAnotherDimensionIsRefused(t *testing.T) {
+	f, other, list := newFixture(t), newFixture(t), distinct(t, 0, 5)
+	quintic := []string{"5 4\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n-1 -1 -1 -1\n"}
+	_, err := f.add("a", slices.Concat(list, quintic), nil)
+	require.ErrorIs(t, err, census.ErrDimension)
+	_, err = f.add("b", quintic, nil)
+	require.ErrorIs(t, err, census.ErrDimension)
+	other.adds(1, "b", quintic, 0)
+	_, err = f.Merge(t.Context(), other.Store)
+	require.ErrorIs(t, err, census.ErrDimension)
+	f.holds(list)
+}
+
 func TestStreams(t *testing.T) {
-	f, list := newFixture(t), testlist.Records(t, 5, 30)
+	f, list := newFixture(t), distinct(t, 0, 30)
 	f.adds(10, "", list[:10], 0)
 	_, err := f.add("", append(list[10:15:15], "4 5\n"), nil)
 	require.Error(t, err)
@@ -200,7 +295,7 @@ func TestStreams(t *testing.T) {
 }
 
 func TestMerge(t *testing.T) {
-	a, b := testlist.Records(t, 6, 100), testlist.Records(t, 7, 100)
+	a, b := distinct(t, 0, 100), distinct(t, 100, 100)
 	all, one, early := newFixture(t), newFixture(t), newFixture(t)
 	all.adds(100, "part", a, 30)
 	one.adds(50, "part", b[:50], 20)
@@ -212,28 +307,29 @@ func TestMerge(t *testing.T) {
 	all.merges(0, early)
 	all.adds(0, "again", b, 0)
 
-	for want, records := range map[error][]string{ErrChanged: b[:33], ErrOverlap: b[1:]} {
-		other := newFixture(t)
-		other.adds(len(records), "c", records, 0)
-		_, err := all.Merge(t.Context(), other.Store)
-		require.ErrorIs(t, err, want)
-	}
 	all.holds(a, b)
 	require.Equal(t, []bool{true, true}, all.complete())
+
+	// These overlap with b, and the first starts like it without ending where a segment does.
+	for _, records := range [][]string{b[:33], skewed(t, b[1:])} {
+		other := newFixture(t)
+		other.adds(len(records), "c", records, 0)
+		all.merges(0, other)
+		all.merges(0, other)
+	}
+	all.holds(a, b, b[:33], skewed(t, b[1:]))
 }
 
 func TestMergeOfOneListSplitByFilter(t *testing.T) {
-	all, list := newFixture(t), testlist.Records(t, 8, 100)
+	all, list := newFixture(t), distinct(t, 0, 100)
 	for _, h11 := range []lattice.Range{lattice.Between(0, 8), lattice.Between(9, 499), lattice.Between(500, 600), lattice.Between(5, 20)} {
 		part := newFixture(t)
 		added, err := part.add("a", list, &Options{Options: census.Options{Filter: lattice.Filter{H11: h11}}, CommitEvery: 3})
 		require.NoError(t, err)
 		if h11 == lattice.Between(5, 20) {
-			_, err = all.Merge(t.Context(), part.Store)
-			require.ErrorIs(t, err, ErrOverlap)
-		} else {
-			all.merges(int(added), part)
+			added = 0
 		}
+		all.merges(int(added), part)
 	}
 	c, err := census.Take(t.Context(), testlist.Read(strings.Join(list, "")), nil)
 	require.NoError(t, err)
@@ -246,27 +342,15 @@ func fileWith(t *testing.T, content []byte) string {
 	return path
 }
 
-func TestVersion1(t *testing.T) {
-	packed, err := os.ReadFile("testdata/census-v1.db.gz")
-	require.NoError(t, err)
-	r, err := gzip.NewReader(bytes.NewReader(packed))
-	require.NoError(t, err)
-	content, err := io.ReadAll(r)
-	require.NoError(t, err)
-	f, list := openFixture(t, fileWith(t, content)), []string{"5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 2 2 2\n"}
-	f.holds(list)
-	f.adds(0, "", list, 0)
-}
-
 func TestOtherFilesAreLeftAlone(t *testing.T) {
-	for bucket, want := range map[string]string{"other": "not a facet census", "meta": "version 2"} {
+	for bucket, want := range map[string]string{"other": "not a facet census", "meta": "version 3"} {
 		path := fileWith(t, nil)
 		db, err := bolt.Open(path, 0o600, nil)
 		require.NoError(t, err)
 		require.NoError(t, db.Update(func(tx *bolt.Tx) error {
 			b, err := tx.CreateBucket([]byte(bucket))
 			require.NoError(t, err)
-			return b.Put(formatKey, []byte(formatName+"2"))
+			return b.Put(formatKey, []byte(formatName+"3"))
 		}))
 		require.NoError(t, db.Close())
 		_, err = Open(path)
@@ -286,10 +370,10 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 
 func TestDamageIsAnErrorOrHarmless(t *testing.T) {
 	f := newFixture(t)
-	f.adds(1500, "a", testlist.Records(t, 9, 1500), 0)
+	f.adds(1500, "a", distinct(t, 0, 1500), 0)
 	want := testlist.Collect(t, f.Facets(t.Context()))
 	var whole bytes.Buffer
-	require.NoError(t, f.view(func(tx *bolt.Tx) error {
+	require.NoError(t, f.file.View(func(tx *bolt.Tx) error {
 		_, err := tx.WriteTo(&whole)
 		return err
 	}))

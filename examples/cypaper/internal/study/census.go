@@ -41,10 +41,12 @@ func (s *study) census(ctx context.Context) error {
 	var c census.Census
 	withSimplex := map[int]int64{}
 	for entry, err := range s.scan(ctx, list) {
+		if err == nil {
+			_, err = c.Add(entry)
+		}
 		if err != nil {
 			return err
 		}
-		c.Add(entry)
 		if slices.ContainsFunc(entry.Facets, func(m census.Multiplicity) bool { return m.Form == simplex }) {
 			withSimplex[entry.H11]++
 		}

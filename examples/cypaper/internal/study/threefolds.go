@@ -27,10 +27,12 @@ func (s *study) threefolds(ctx context.Context) error {
 	var c census.Census
 	var entries []census.Entry
 	for entry, err := range s.scan(ctx, list) {
+		if err == nil {
+			_, err = c.Add(entry)
+		}
 		if err != nil {
 			return err
 		}
-		c.Add(entry)
 		entries = append(entries, entry)
 	}
 	s.polygonCensus(c.Summary())

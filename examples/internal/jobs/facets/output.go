@@ -13,14 +13,24 @@ import (
 )
 
 func (p *program) printSummary(s census.Summary, complete bool) error {
-	totals := p.NewTable(cli.Column{Key: "polytopes", Width: 10}, cli.Column{Key: "facets", Width: 11},
-		cli.Column{Key: "unique", Width: 9}, cli.Column{Key: "lattice"}, cli.Column{Key: "complete"})
+	columns := []cli.Column{
+		{Key: "polytopes", Width: 10}, {Key: "facets", Width: 11}, {Key: "unique", Width: 9},
+		{Key: "lattice"}, {Key: "complete"}, {Key: "repeats"},
+	}
+	if s.Undecided > 0 {
+		columns = append(columns, cli.Column{Key: "undecided"})
+	}
+	totals := p.NewTable(columns...)
 	row := totals.NewRow()
 	row.Int("polytopes", int(s.Polytopes))
 	row.Int("facets", int(s.Facets))
 	row.Int("unique", int(s.Unique))
-	row.Append("new_by_h11", histogram(s.NewByH11))
-	row.Append("polytopes_by_h11", histogram(s.PolytopesByH11))
+	if s.NewByH11 == nil {
+		p.Warn("the store mixes dimensions, so there is no table by h11; -csv gives each facet's")
+	} else {
+		row.Append("new_by_h11", histogram(s.NewByH11))
+		row.Append("polytopes_by_h11", histogram(s.PolytopesByH11))
+	}
 	var sides []string
 	for _, side := range []lattice.Side{lattice.M, lattice.N} {
 		if s.PolytopesBySide[side] > 0 {
@@ -29,6 +39,10 @@ func (p *program) printSummary(s census.Summary, complete bool) error {
 	}
 	row.String("lattice", strings.Join(sides, "+"))
 	row.Bool("complete", complete)
+	row.Int("repeats", int(s.Repeats))
+	if s.Undecided > 0 {
+		row.Int("undecided", int(s.Undecided))
+	}
 	if err := totals.Print(row); err != nil || p.JSON {
 		return err
 	}
@@ -72,13 +86,14 @@ func (p *program) printFacets(facets []census.Facet) (err error) {
 
 func (p *program) printShards(shards []store.Shard) (err error) {
 	table := p.NewTable(cli.Column{Key: "shard"}, cli.Column{Key: "records", Width: 10}, cli.Column{Key: "polytopes", Width: 10},
-		cli.Column{Key: "complete"}, cli.Column{Key: "filter", Width: -12}, cli.Column{Key: "file", Width: -1})
+		cli.Column{Key: "complete"}, cli.Column{Key: "checked"}, cli.Column{Key: "filter", Width: -12}, cli.Column{Key: "file", Width: -1})
 	for _, s := range shards {
 		row := table.NewRow()
 		row.Int("shard", s.ID)
 		row.Int("records", int(s.Records))
 		row.Int("polytopes", int(s.Polytopes))
 		row.Bool("complete", s.Complete)
+		row.Bool("checked", !s.Unchecked)
 		row.String("filter", s.Filter)
 		row.String("file", s.Name)
 		err = table.Print(row)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
@@ -16,8 +17,9 @@ import (
 const builtin = "5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 1 1 4\n10 1 1 1 2 5\n8 1 1 2 2 2\n12 1 1 2 2 6\n18 1 1 1 6 9\n24 1 1 2 8 12\n"
 
 const description = `Counts the distinct facets of the N polytopes of the files (- is standard input),
-or of eight well-known weight systems. With -store, each file is added to a census
-on disk; the same command resumes it, and -store without files queries it.`
+or of eight well-known weight systems. A polytope counts once, however often it is
+given. With -store, each file is added to a census on disk; the same command resumes
+it, and -store without files queries it.`
 
 type program struct {
 	*cli.App
@@ -51,24 +53,45 @@ func (p *program) inMemory(ctx context.Context) error {
 	printEntry := p.entryPrinter()
 	for e, err := range census.Scan(ctx, p.source.Records(), p.options()) {
 		if err != nil && ctx.Err() != nil {
-			stop := fmt.Errorf("%w; the census is unfinished, and only -store keeps one for resuming", context.Cause(ctx))
-			if !p.wantsSummary() {
-				return stop
-			}
-			return errors.Join(stop, p.printSummary(c.Summary(), false))
+			return p.keepUnfinished(&c, context.Cause(ctx))
 		}
-		if err == nil {
-			c.Add(e)
+		counted := false
+		if err == nil && (!p.each || len(p.exports) > 0) {
+			counted, err = c.Add(e)
+		}
+		if err == nil && (counted || p.each) {
 			err = printEntry(e)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := p.report(c.Facets(), true); err != nil || !p.wantsSummary() {
+	if err := p.report(c.Facets(), true); err != nil {
 		return err
 	}
-	return p.printSummary(c.Summary(), true)
+	summary := c.Summary()
+	if p.wantsSummary() {
+		return p.printSummary(summary, true)
+	}
+	if summary.Repeats > 0 {
+		p.Warn(fmt.Sprintf("%d records repeat a polytope, which is counted once", summary.Repeats))
+	}
+	return nil
+}
+
+// keepUnfinished gives out a census that was stopped. A file cannot say that it is
+// partial, so its name does.
+func (p *program) keepUnfinished(c *census.Census, cause error) error {
+	err := fmt.Errorf("%w; the census is unfinished, and only -store keeps one for resuming", cause)
+	for _, e := range p.exports {
+		if !e.file.IsStream() {
+			err = errors.Join(err, e.file.WriteBeside(func(w io.Writer) error { return e.write(w, c.Facets()) }))
+		}
+	}
+	if p.wantsSummary() {
+		err = errors.Join(err, p.printSummary(c.Summary(), false))
+	}
+	return err
 }
 
 // report does what needs only the distinct facets.

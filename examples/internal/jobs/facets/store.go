@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 
 	"github.com/facetwork/facetwork/internal/outfile"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/normalform/census/store"
 )
 
@@ -23,7 +25,9 @@ func (p *program) onDisk(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, s.Close()) }()
 
 	switch err := p.change(ctx, s); {
-	case errors.Is(err, store.ErrChanged), errors.Is(err, store.ErrOverlap):
+	case errors.Is(err, store.ErrOverlap):
+		return fmt.Errorf("%w (give that shard's list first, to have it checked; -shards lists the shards)", err)
+	case errors.Is(err, store.ErrChanged):
 		return fmt.Errorf("%w (-shards lists the shards, and -remove takes one out)", err)
 	case err != nil && ctx.Err() != nil:
 		return fmt.Errorf("%w; the same command resumes the census", err)
@@ -38,6 +42,13 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 		if err := s.Remove(id); err != nil {
 			return err
 		}
+	}
+	if len(p.Args)+len(p.merge) == 0 {
+		return nil
+	}
+	files, tried := p.Args, map[int]bool{}
+	if err := p.checkOldShards(ctx, s, tried); err != nil {
+		return err
 	}
 	for _, path := range p.merge {
 		if outfile.Same(path, p.store) {
@@ -54,15 +65,47 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 		if added == 0 {
 			p.Warn(path + ": holds nothing new")
 		}
+		if err := p.checkOldShards(ctx, s, tried); err != nil {
+			return err
+		}
 	}
-	for _, path := range p.Args {
-		p.Args = []string{path} // each file is a shard of its own
-		shard, added, err := s.Add(ctx, shardName(path), p.source.Records(), &store.Options{Options: *p.options(), CommitEvery: p.commitEvery})
+	for _, path := range files {
+		options := &store.Options{Options: *p.options(), CommitEvery: p.commitEvery}
+		shard, added, err := s.Add(ctx, shardName(path), p.recordsOf(path), options)
 		if err != nil {
 			return err
 		}
 		if added < shard.Polytopes {
-			p.Warn(fmt.Sprintf("%s: %d polytopes were counted already, in %v; %d are new", path, shard.Polytopes-added, shard, added))
+			p.Warn(fmt.Sprintf("%s: %d polytopes were counted already; %d are new", path, shard.Polytopes-added, added))
+		}
+	}
+	return nil
+}
+
+// recordsOf reads one file, since each is a shard of its own.
+func (p *program) recordsOf(path string) iter.Seq2[polyio.Record, error] {
+	p.Args = []string{path}
+	return p.source.Records()
+}
+
+// checkOldShards reads again the lists of unchecked shards, if they are where they were.
+func (p *program) checkOldShards(ctx context.Context, s *store.Store, tried map[int]bool) error {
+	shards, err := s.Shards()
+	if err != nil {
+		return err
+	}
+	for _, shard := range shards {
+		if !shard.Unchecked || tried[shard.ID] || shardName(shard.Name) == "" {
+			continue
+		}
+		tried[shard.ID] = true
+		p.Warn(fmt.Sprintf("reading %v again, once, since the release that counted it did not look for repeats", shard))
+		options := p.options()
+		options.Warn = nil
+		if err := s.Check(ctx, shard.ID, p.recordsOf(shard.Name), options); ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
+			p.Warn(fmt.Sprintf("%v stays unchecked: %v", shard, err))
 		}
 	}
 	return nil
@@ -91,6 +134,14 @@ func (p *program) query(ctx context.Context, s *store.Store) error {
 			complete = false
 			p.Warn(fmt.Sprintf("%v is unfinished: the results are for its first %d records", shard, shard.Records))
 		}
+	}
+	undecided, err := s.Undecided(ctx)
+	if err != nil {
+		return err
+	}
+	if undecided > 0 {
+		p.Warn(fmt.Sprintf("the counts of polytopes are upper bounds: up to %d may be repeats, which the release that made the store "+
+			"did not look for; to settle it, add again the list of each shard that -shards shows as not checked", undecided))
 	}
 	switch err := p.report(s.Facets(ctx), complete); {
 	case err != nil:
