@@ -2,7 +2,6 @@ package lp
 
 import (
 	"context"
-	"math"
 
 	"github.com/facetwork/facetwork/internal/exact"
 )
@@ -11,121 +10,132 @@ import (
 type Certificate struct {
 	// X is non-negative, and every row is positive on it.
 	X exact.Vector
-	// Y has a non-negative weight for each row, not all zero, and no entry
+	// Y has a non-negative weight for each slot, not all zero, and no entry
 	// of the weighted sum of the rows is positive.
 	Y exact.Vector
 }
 
 // Solve decides the system.
 func (s *System) Solve(ctx context.Context) (Certificate, error) {
-	switch s.propose(ctx) {
+	x, feasible, err := s.decide(ctx, s.roundsToSolution)
+	switch {
+	case err != nil:
+		return Certificate{}, err
+	case x != nil:
+		return Certificate{X: x}, nil
 	case feasible:
-		// The least scale that works gives the most readable solution.
-		for scale := 1.0; scale <= 4*smallSize; scale *= 2 {
-			if s.checkSolution(scale) {
-				return Certificate{X: exact.VectorOf(s.rounded)}, nil
-			}
-		}
-	case infeasible:
-		if s.checkRefutation() {
-			y := make(exact.Vector, len(s.rows))
-			s.eachMultiplier(func(row int, weight float64) { y[row] = exact.New(int64(weight)) })
-			y.MakePrimitive()
-			return Certificate{Y: y}, nil
-		}
+		return Certificate{X: exact.VectorOf(s.rounded)}, nil
 	}
-	return s.solveExactly(ctx)
+	y := make(exact.Vector, len(s.rows))
+	for i, slot := range s.conflict {
+		y[slot] = s.weights[i]
+	}
+	y.MakePrimitive()
+	return Certificate{Y: y}, nil
 }
 
 // Feasible decides the system without building the certificate.
 func (s *System) Feasible(ctx context.Context) (bool, error) {
-	switch s.propose(ctx) {
-	case feasible:
-		if s.checkSolution(1 << 10) {
-			return true, nil
-		}
-	case infeasible:
-		if s.checkRefutation() {
-			return false, nil
-		}
-	}
-	c, err := s.Solve(ctx)
-	return c.X != nil, err
+	_, feasible, err := s.decide(ctx, func() bool { return s.surelyPositive() || s.roundsToSolution() })
+	return feasible, err
 }
 
 // Refuted reports whether the system was proved infeasible. False is only the
 // floats' opinion, which is enough for a search to go on.
 func (s *System) Refuted(ctx context.Context) (bool, error) {
-	switch s.propose(ctx) {
-	case feasible:
-		return false, nil
-	case infeasible:
-		if s.checkRefutation() {
-			return true, nil
+	_, feasible, err := s.decide(ctx, func() bool { return true })
+	return !feasible && err == nil, err
+}
+
+// decide tries the floats from where they are, then the floats from the start,
+// and then integers, which alone return a solution. A feasible proposal stands
+// if accept says so.
+func (s *System) decide(ctx context.Context, accept func() bool) (x exact.Vector, feasible bool, err error) {
+	for attempt := range 2 {
+		if attempt > 0 {
+			s.restart()
+		}
+		switch s.propose(ctx) {
+		case proposedFeasible:
+			if accept() {
+				return nil, true, nil
+			}
+		case proposedInfeasible:
+			if s.refute() {
+				return nil, false, nil
+			}
+		}
+		if ctx.Err() != nil {
+			return nil, false, context.Cause(ctx)
 		}
 	}
-	c, err := s.solveExactly(ctx)
-	return c.Y != nil, err
+	x, err = s.solveExactly(ctx)
+	return x, x != nil, err
+}
+
+// roundsToSolution leaves in s.rounded the least multiple of x, among powers of
+// two, that rounds to a solution. That is the most readable one.
+func (s *System) roundsToSolution() bool {
+	for scale := 1.0; scale <= 8*smallSize; scale *= 2 {
+		if s.checkRounded(scale) {
+			return true
+		}
+	}
+	return false
+}
+
+// safeProduct bounds the product of a row's number of terms k, its size and the
+// largest entry of x. Rounding then changes the row's value by at most
+// 2^-52 times that product, which is 1/16.
+const safeProduct = 1 << 48
+
+// surelyPositive reports whether the floats' own values prove a feasible
+// proposal. Each row came out at leastValue or more. Rounding accounts for 1/16
+// of that, and raising the entries of x that are below zero for less than
+// smallSize times boundTolerance, so the exact value is positive.
+func (s *System) surelyPositive() bool {
+	limit := safeProduct / max(s.weight, 1)
+	for _, v := range s.x {
+		if !(v < limit) {
+			return false
+		}
+	}
+	return !s.large
 }
 
 // A small row on entries below maxRounded stays below 2^62.
 const maxRounded = 1 << 42
 
-// checkSolution rounds scale * x into s.rounded and checks it exactly.
-func (s *System) checkSolution(scale float64) bool {
-	for j, v := range s.state[:s.n] {
-		if v *= scale; !(v < maxRounded) {
+// checkRounded rounds scale * x into s.rounded and checks it exactly.
+func (s *System) checkRounded(scale float64) bool {
+	narrow := true
+	for j := range s.rounded {
+		v := scale * s.x[j]
+		if !(v < 1<<62) {
 			return false
 		}
 		s.rounded[j] = int64(max(v+0.5, 0))
+		narrow = narrow && v < maxRounded
 	}
-	var large exact.Vector
+	var wide exact.Vector
 	for _, r := range s.rows {
 		var sum int64
-		if r.small {
+		switch {
+		case r == nil:
+			continue
+		case r.small && narrow:
 			for _, t := range r.terms {
-				sum += int64(t.whole) * s.rounded[t.index]
+				sum += int64(t.value) * s.rounded[t.index]
 			}
-		} else {
-			if large == nil {
-				large = exact.VectorOf(s.rounded)
+		default:
+			if wide == nil {
+				wide = exact.VectorOf(s.rounded)
 			}
-			sum = int64(r.Dot(large).Sign())
+			sum = int64(r.Dot(wide).Sign())
 		}
 		if sum <= 0 {
 			return false
 		}
 	}
 	return true
-}
-
-// eachMultiplier gives the proposed y. By Cramer's rule, the determinant of the
-// active constraints clears its denominators.
-func (s *System) eachMultiplier(use func(row int, weight float64)) {
-	if s.violated >= s.n {
-		use(s.violated-s.n, math.Round(s.det))
-	}
-	for k, a := range s.alpha {
-		if c := int(s.active[k]); c >= s.n && c != s.violated && a != 0 {
-			use(c-s.n, math.Round(-a*s.det))
-		}
-	}
-}
-
-// checkRefutation checks the proposed y exactly.
-func (s *System) checkRefutation() bool {
-	sum, total, ok := s.rounded, 0.0, true
-	clear(sum)
-	s.eachMultiplier(func(row int, weight float64) {
-		total += weight
-		if ok = ok && s.rows[row].small && weight >= 0 && total < maxRounded; ok {
-			for _, t := range s.rows[row].terms {
-				sum[t.index] += int64(weight) * int64(t.whole)
-			}
-		}
-	})
-	for _, v := range sum {
-		ok = ok && v <= 0
-	}
-	return ok && total > 0
 }

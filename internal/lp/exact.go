@@ -19,57 +19,73 @@ type tableau struct {
 	active []int
 }
 
-// solveExactly starts from the constraints that the floats left active, or if
-// they proposed a refutation, from the few that it uses. The floats restart.
-func (s *System) solveExactly(ctx context.Context) (Certificate, error) {
+// solveExactly decides the system in integers, starting from the constraints that
+// the floats left active. It returns a solution, or nil after leaving a refutation
+// in s.conflict and s.weights. The floats restart.
+func (s *System) solveExactly(ctx context.Context) (exact.Vector, error) {
 	defer s.restart()
-	t := &tableau{n: s.n, rows: s.rows, m: exact.NewMatrix(s.n+1, s.n+1), det: exact.New(1)}
-	keep := make([]bool, s.n+len(s.rows))
-	var wanted []int
-	for j, c := range s.active {
-		t.m[j][j], t.active = exact.New(1), append(t.active, j)
-		if s.violated < 0 || s.alpha[j] != 0 {
-			keep[c], wanted = true, append(wanted, int(c))
+	t := &tableau{n: s.n, rows: s.rows, det: exact.New(1)}
+	wanted := make([]bool, s.n+len(s.rows))
+	for _, c := range s.active {
+		if c != unconstrained {
+			wanted[c] = true
 		}
 	}
-	for _, c := range wanted {
-		if ctx.Err() != nil {
-			return Certificate{}, context.Cause(ctx)
+	if err := t.start(ctx, wanted); err != nil {
+		return nil, err
+	}
+	c, err := t.bland(ctx)
+	s.conflict, s.weights = s.conflict[:0], s.weights[:0]
+	for slot, weight := range c.Y {
+		if !weight.IsZero() {
+			s.conflict, s.weights = append(s.conflict, slot), append(s.weights, weight)
 		}
-		if c < s.n {
+	}
+	return c.X, err
+}
+
+// start makes as many of the wanted constraints active as are independent.
+func (t *tableau) start(ctx context.Context, wanted []bool) error {
+	t.m = exact.NewMatrix(t.n+1, t.n+1)
+	for j := range t.n {
+		t.m[j][j], t.active = exact.New(1), append(t.active, j)
+	}
+	for c := t.n; c < len(wanted) && ctx.Err() == nil; c++ {
+		if !wanted[c] {
 			continue
 		}
 		t.load(c)
 		for k, old := range t.active {
-			if !keep[old] && !t.m[k][s.n].IsZero() {
+			if !wanted[old] && !t.m[k][t.n].IsZero() {
 				t.pivot(k, c)
 				break
 			}
 		}
 	}
-	if s.violated >= 0 && t.load(s.violated) && t.leaving() < 0 {
-		return t.refutation(s.violated), nil
-	}
-	return t.bland(ctx)
+	return context.Cause(ctx)
 }
 
 func (t *tableau) bland(ctx context.Context) (Certificate, error) {
 	for ctx.Err() == nil {
-		c := 0
-		for c < t.n+len(t.rows) && t.slack(c).Sign() >= 0 {
-			c++
+		entering := -1
+		// Going down leaves the least violated constraint, and sees a
+		// refutation as soon as there is one.
+		for c := t.n + len(t.rows) - 1; c >= 0; c-- {
+			if c >= t.n && t.rows[c-t.n] == nil || t.slack(c).Sign() >= 0 {
+				continue
+			}
+			entering = c
+			t.load(c)
+			if t.leaving() < 0 {
+				return t.refutation(c), nil
+			}
 		}
-		if c == t.n+len(t.rows) {
+		if entering < 0 {
 			x := slices.Clone(t.m[t.n][:t.n])
 			x.MakePrimitive()
 			return Certificate{X: x}, nil
 		}
-		t.load(c)
-		k := t.leaving()
-		if k < 0 {
-			return t.refutation(c), nil
-		}
-		t.pivot(k, c)
+		t.pivot(t.leaving(), entering)
 	}
 	return Certificate{}, context.Cause(ctx)
 }
@@ -81,8 +97,8 @@ func (t *tableau) slack(c int) exact.Int {
 	return t.rows[c-t.n].Dot(t.m[t.n]).Sub(t.det)
 }
 
-// load fills the last column for constraint c and reports whether x violates it.
-func (t *tableau) load(c int) bool {
+// load fills the last column for constraint c.
+func (t *tableau) load(c int) {
 	for _, d := range t.m[:t.n] {
 		if c < t.n {
 			d[t.n] = d[c]
@@ -91,7 +107,6 @@ func (t *tableau) load(c int) bool {
 		}
 	}
 	t.m[t.n][t.n] = t.slack(c)
-	return t.m[t.n][t.n].Sign() < 0
 }
 
 // leaving returns the least active constraint whose release helps, or -1.

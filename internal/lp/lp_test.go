@@ -2,6 +2,7 @@ package lp
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,12 +50,15 @@ func TestEveryRouteGivesOneProvedVerdict(t *testing.T) {
 			grown.Add(NewRow(index, coef))
 
 			cold := New(n)
-			cold.rows, cold.violated = grown.rows, -1
-			c, err := cold.solveExactly(t.Context())
+			for _, r := range grown.rows {
+				cold.Add(r)
+			}
+			x, err := cold.solveExactly(t.Context())
 			require.NoError(t, err)
-			ok = check(t, cold, c)
+			ok = x != nil
+			require.True(t, ok && check(t, cold, Certificate{X: x}) || cold.isRefutation())
 			verdicts[ok]++
-			c, err = cold.Solve(t.Context())
+			c, err := cold.Solve(t.Context())
 			require.NoError(t, err)
 			require.Equal(t, ok, check(t, cold, c))
 
@@ -81,5 +85,90 @@ func TestWhereFloatsFail(t *testing.T) {
 		c, err := s.Solve(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, gap > 0, check(t, s, c))
+	}
+}
+
+// randomRow has a few small terms among neighbouring variables, as a wall has.
+func randomRow(random *rand.Rand, n int) *Row {
+	first := random.IntN(n - 7)
+	index := random.Perm(8)[:3+random.IntN(4)]
+	coef := make(exact.Vector, len(index))
+	for i := range index {
+		index[i] += first
+		coef[i] = exact.New((1 + random.Int64N(3)) * int64(1-2*(i%2)))
+	}
+	return NewRow(index, coef)
+}
+
+func solved(t *testing.T, n int, rows []*Row) bool {
+	s := New(n)
+	for _, r := range rows {
+		s.Add(r)
+	}
+	c, err := s.Solve(t.Context())
+	require.NoError(t, err)
+	return check(t, s, c)
+}
+
+func TestExchangesAgreeWithFreshCertificates(t *testing.T) {
+	random, verdicts := rand.New(rand.NewPCG(2, 2)), map[bool]int{}
+	for _, n := range []int{8, 20, 40} {
+		s, held := New(n), []int{}
+		for range 300 {
+			random.Shuffle(len(held), func(i, j int) { held[i], held[j] = held[j], held[i] })
+			cut := min(len(held), random.IntN(3))
+			added := []*Row{randomRow(random, n), randomRow(random, n)}
+			rows := slices.Clone(added)
+			for _, slot := range held[cut:] {
+				rows = append(rows, s.rows[slot])
+			}
+			slots, ok, err := s.Exchange(t.Context(), held[:cut], added)
+			require.NoError(t, err)
+			require.Equal(t, solved(t, n, rows), ok)
+			verdicts[ok]++
+			if ok {
+				held = append(held[cut:], slots...)
+				continue
+			}
+			var conflict []*Row
+			for _, slot := range s.Conflict() {
+				if i := slices.Index(slots, slot); i >= 0 {
+					conflict = append(conflict, added[i])
+				} else {
+					conflict = append(conflict, s.rows[slot])
+				}
+			}
+			require.False(t, solved(t, n, conflict))
+		}
+	}
+	assert.Greater(t, min(verdicts[true], verdicts[false]), 100)
+}
+
+// The factors undo the matrix that they were made from, on both sides.
+func TestFactorsInvertTheBasis(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 200 {
+		n := 8 + random.IntN(60)
+		e, f := elimination{held: make([]bool, n)}, factors{}
+		for range random.IntN(n) {
+			e.rows = append(e.rows, randomRow(random, n).terms)
+		}
+		e.held[random.IntN(n)] = true
+		e.factorise(&f)
+		for r, place := range e.place {
+			if place < 0 {
+				continue
+			}
+			require.False(t, e.held[place])
+			v, unit := make([]float64, n), make([]float64, n)
+			for _, term := range e.rows[r] {
+				v[term.index] = term.value
+			}
+			unit[place] = 1
+			f.express(v)
+			require.InDeltaSlice(t, unit, v, 1e-6)
+			f.solve(unit)
+			require.InDelta(t, 1, (&Row{terms: e.rows[r]}).floatDot(unit), 1e-6)
+		}
 	}
 }

@@ -11,7 +11,7 @@ type Row struct {
 	Index []int
 	Coef  exact.Vector
 
-	terms []term
+	terms []entry
 	// size is the sum of the absolute values of the terms.
 	size float64
 	// small is set when size is below smallSize and the terms are Coef itself.
@@ -19,29 +19,22 @@ type Row struct {
 	small bool
 }
 
-type term struct {
-	index int32
-	whole int32
-	value float64
-}
-
 const smallSize = 1 << 20
 
-// NewRow returns the row with the given coefficients at the given places.
+// NewRow returns the row with the given coefficients at the given places, which
+// must differ.
 func NewRow(index []int, coef exact.Vector) *Row {
-	r := &Row{Index: index, Coef: coef, terms: make([]term, len(index))}
-	for _, c := range coef {
-		r.size += math.Abs(c.Float())
+	r := &Row{Index: index, Coef: coef, terms: make([]entry, len(index))}
+	for i, c := range coef {
+		r.terms[i] = entry{int32(index[i]), c.Float()}
+		r.size += math.Abs(r.terms[i].value)
 	}
 	r.small = r.size < smallSize
-	scale := r.size
-	for i, c := range coef {
-		r.terms[i] = term{index: int32(index[i]), value: c.Float()}
-		if r.small {
-			r.terms[i].whole = int32(r.terms[i].value)
-		} else {
-			r.terms[i].value, r.size = r.terms[i].value/scale, 1
+	if !r.small {
+		for i := range r.terms {
+			r.terms[i].value /= r.size
 		}
+		r.size = 1
 	}
 	return r
 }
@@ -61,4 +54,30 @@ func (r *Row) floatDot(x []float64) float64 {
 		sum += t.value * x[t.index]
 	}
 	return sum
+}
+
+// shortRow is a small row of at most five terms, padded with zeros. Nearly all
+// rows are such, and a list of them is scanned with no branch or pointer.
+type shortRow struct {
+	index [5]uint16
+	value [5]float32
+}
+
+// short returns the row as a shortRow. If it does not fit, that is zero.
+func (r *Row) short() (s shortRow) {
+	if !r.small || len(r.terms) > len(s.index) {
+		return shortRow{}
+	}
+	for i, t := range r.terms {
+		if t.index > math.MaxUint16 {
+			return shortRow{}
+		}
+		s.index[i], s.value[i] = uint16(t.index), float32(t.value)
+	}
+	return s
+}
+
+func (s *shortRow) dot(x []float64) float64 {
+	return float64(s.value[0])*x[s.index[0]] + float64(s.value[1])*x[s.index[1]] + float64(s.value[2])*x[s.index[2]] +
+		float64(s.value[3])*x[s.index[3]] + float64(s.value[4])*x[s.index[4]]
 }
