@@ -10,21 +10,30 @@ import (
 	"github.com/facetwork/facetwork/lattice"
 )
 
-// faceFan returns the points as vectors from the origin, and the cones over the
-// facets that miss it, in a good order to fill them. Star triangulations are the
-// triangulations of that fan.
-func (c *Configuration) faceFan(ctx context.Context) (exact.Matrix, [][]int, error) {
+// cones returns the points as vectors from the origin, and the points of each
+// facet that misses it. Star triangulations are the triangulations of the fan
+// over those facets.
+func (c *Configuration) cones(ctx context.Context) (exact.Matrix, [][]int, error) {
 	facets, err := c.facets(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	facets = slices.DeleteFunc(slices.Clone(facets), func(f []int) bool { return has(f, c.origin) })
-	if len(facets) > maxCones {
-		return nil, nil, errTooManyCones
-	}
 	vectors := make(exact.Matrix, len(c.points))
 	for i, v := range c.vectors {
 		vectors[i] = v.Sub(c.vectors[c.origin])[:c.Dim()]
+	}
+	return vectors, facets, nil
+}
+
+// faceFan returns the cones in a good order to fill them.
+func (c *Configuration) faceFan(ctx context.Context) (exact.Matrix, [][]int, error) {
+	vectors, facets, err := c.cones(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(facets) > maxCones {
+		return nil, nil, errTooManyCones
 	}
 	var cells [][]int
 	sweep, rank, ranked := c.sweepOrder(), make([]int, len(c.points)), 0

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
 )
@@ -77,7 +76,7 @@ func (c *Configuration) circuitBound(ctx context.Context) (exact.Int, error) {
 // FineRegularStar returns a fine regular star triangulation and heights that
 // induce it. They are the squared lengths of the points, slightly perturbed by
 // opts.Seed, with the origin far below. This is one triangulation near the
-// Delaunay one and no fair sample; for that see [NewSampler].
+// Delaunay one and no fair sample; for that see [NewFairSampler].
 func FineRegularStar(ctx context.Context, c *Configuration, opts *Options) (*Triangulation, []*big.Int, error) {
 	if c.origin < 0 {
 		return nil, nil, errNoOrigin
@@ -86,129 +85,71 @@ func FineRegularStar(ctx context.Context, c *Configuration, opts *Options) (*Tri
 	if err != nil {
 		return nil, nil, err
 	}
-	random := rand.New(rand.NewPCG(opts.orDefault().Seed, 0))
+	// Noise below 1 cannot outweigh a unit of the squared length in any circuit.
+	lengths := c.squaredLengths()
+	for i := range lengths {
+		lengths[i] = lengths[i].Mul(bound)
+	}
+	t, heights, err := c.perturbed(ctx, lengths, true, rand.New(rand.NewPCG(opts.orDefault().Seed, 0)))
+	return t, heights.Bigs(), err
+}
+
+// squaredLengths measures the points from the origin, or else from the first.
+func (c *Configuration) squaredLengths() exact.Vector {
+	lengths := make(exact.Vector, len(c.points))
+	for i, v := range c.vectors {
+		x := v.Sub(c.vectors[max(c.origin, 0)])
+		lengths[i] = x.Dot(x)
+	}
+	return lengths
+}
+
+var errHidden = errors.New("no star triangulation is fine: a point is hidden between the origin and the boundary")
+
+// perturbed adds noise between 0 and 1 to the values of a positive definite
+// integer quadratic form, and returns the fine triangulation that they induce,
+// with whole heights. It is fine because every other point lies at least 1 above
+// the tangent plane at a point.
+func (c *Configuration) perturbed(
+	ctx context.Context, convex exact.Vector, star bool, random *rand.Rand,
+) (*Triangulation, exact.Vector, error) {
 	heights := make(exact.Vector, len(c.points))
-	for noise := exact.New(1 << 20); ; noise = noise.Mul(exact.New(1 << 8)) {
-		var top exact.Int
-		for i, v := range c.vectors {
-			x := v.Sub(c.vectors[c.origin])
-			// The noise cannot outweigh a unit of the squared length.
-			jitter := exact.New(random.Int64N(1 << 62)).Mul(noise).Floor(exact.New(1 << 62))
-			if heights[i] = x.Dot(x).Mul(bound).Mul(noise).Add(jitter); heights[i].Cmp(top) > 0 {
-				top = heights[i]
+	for scale := exact.New(1 << 20); ; scale = scale.Mul(exact.New(1 << 8)) {
+		for i, h := range convex {
+			noise := exact.New(random.Int64N(1 << 62)).Mul(scale).Floor(exact.New(1 << 62))
+			heights[i] = h.Mul(scale).Add(noise)
+		}
+		if star {
+			if err := c.sinkOrigin(ctx, heights); err != nil {
+				return nil, nil, err
 			}
 		}
-		heights[c.origin] = top.Mul(bound).Neg()
 		t, err := c.lowerHull(ctx, heights)
-		if errors.Is(err, ErrNotGeneric) {
-			continue
-		}
-		if err != nil {
+		switch {
+		case errors.Is(err, ErrNotGeneric):
+		case err != nil:
 			return nil, nil, err
+		case !t.IsFine():
+			return nil, nil, errHidden
+		default:
+			return t, heights, nil
 		}
-		if !t.IsFine() {
-			return nil, nil, errors.New("no star triangulation is fine: a point is hidden between the origin and the boundary")
-		}
-		return t, heights.Bigs(), nil
 	}
 }
 
-// lifted is a simplex with the position of every point relative to it.
-type lifted struct {
-	simplex []int
-	// weights has the barycentric coordinates of each point, and above how
-	// far its lift is over the simplex's, both times the simplex's volume.
-	weights exact.Matrix
-	above   exact.Vector
-}
-
-func (c *Configuration) lift(l *lifted, simplex []int, heights exact.Vector) {
-	forms := barycentric(c.vectors, simplex)
-	volume, plane := forms[0].Dot(c.vectors[simplex[0]]), make(exact.Vector, len(simplex))
-	for i, v := range simplex {
-		plane.SubMultiple(heights[v].Neg(), forms[i])
+// sinkOrigin lowers the origin so far below non-negative heights that they induce
+// a star subdivision.
+func (c *Configuration) sinkOrigin(ctx context.Context, heights exact.Vector) error {
+	bound, err := c.circuitBound(ctx)
+	if err != nil {
+		return err
 	}
-	l.simplex = simplex
-	for v, x := range c.vectors {
-		for i, form := range forms {
-			l.weights[v][i] = form.Dot(x)
-		}
-		l.above[v] = heights[v].Mul(volume).Sub(x.Dot(plane))
-	}
-}
-
-// lowerHull finds one lower facet and wraps the hull from it across each ridge.
-func (c *Configuration) lowerHull(ctx context.Context, heights exact.Vector) (*Triangulation, error) {
-	l := &lifted{weights: exact.NewMatrix(len(c.points), c.Dim()+1), above: make(exact.Vector, len(c.points))}
-	if err := c.descend(ctx, l, heights); err != nil {
-		return nil, err
-	}
-	simplices, crossed := [][]int{l.simplex}, map[string]bool{}
-	add := func(s []int) {
-		for i := range s {
-			key := setKey(omitting(s, i))
-			_, twice := crossed[key]
-			crossed[key] = twice
+	top := exact.New(1)
+	for _, h := range heights {
+		if h.Cmp(top) > 0 {
+			top = h
 		}
 	}
-	add(l.simplex)
-	for next := 0; next < len(simplices); next++ {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		s := simplices[next]
-		c.lift(l, s, heights)
-		for v, above := range l.above {
-			if above.IsZero() && !has(s, v) {
-				return nil, fmt.Errorf("%w: point %d is lifted into the hyperplane of the simplex %v", ErrNotGeneric, v, s)
-			}
-		}
-		for i := range s {
-			if crossed[setKey(omitting(s, i))] {
-				continue
-			}
-			if v := l.firstBeyond(i); v >= 0 {
-				simplices = append(simplices, union(omitting(s, i), []int{v}))
-				add(simplices[len(simplices)-1])
-			}
-		}
-	}
-	return newTriangulation(c, simplices), nil
-}
-
-// firstBeyond returns the point that the hyperplane meets first when it turns
-// about the facet opposite vertex i, or -1 if that facet is on the boundary.
-func (l *lifted) firstBeyond(i int) int {
-	best := -1
-	for v, w := range l.weights {
-		if w[i].Sign() < 0 && (best < 0 || exact.Cross(l.above[v], l.weights[best][i], l.above[best], w[i]).Sign() > 0) {
-			best = v
-		}
-	}
-	return best
-}
-
-// descend leaves in l a simplex with no point lifted below it. It is the simplex
-// method, with Bland's rule, for the lowest lift of one interior point.
-func (c *Configuration) descend(ctx context.Context, l *lifted, heights exact.Vector) error {
-	simplex := c.vectors.Independent()
-	target := make(exact.Vector, len(simplex))
-	for _, v := range simplex {
-		target.SubMultiple(exact.New(-1), c.vectors[v])
-	}
-	for ctx.Err() == nil {
-		c.lift(l, simplex, heights)
-		v := slices.IndexFunc(l.above, func(a exact.Int) bool { return a.Sign() < 0 })
-		if v < 0 {
-			return nil
-		}
-		at, w, leave := barycentric(c.vectors, simplex).Apply(target), l.weights[v], -1
-		for i := range simplex {
-			if w[i].Sign() > 0 && (leave < 0 || exact.Cross(at[i], w[leave], at[leave], w[i]).Sign() < 0) {
-				leave = i
-			}
-		}
-		simplex = union(omitting(simplex, leave), []int{v})
-	}
-	return context.Cause(ctx)
+	heights[c.origin] = top.Mul(bound).Neg()
+	return nil
 }
