@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"context"
+	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
@@ -11,8 +12,17 @@ import (
 
 // face is a face of the polytope being counted.
 type face struct {
+	dim    int
 	points []int
 	faceCount
+}
+
+// skeleton is the largest dimension of the faces whose points are triangulated.
+func (j *job) skeleton() int {
+	if j.polytope.Dim() == 4 {
+		return 2
+	}
+	return j.polytope.Dim() - 1
 }
 
 // describeFaces counts the faces of dimension k.
@@ -21,12 +31,9 @@ func (j *job) describeFaces(ctx context.Context, k int) ([]face, error) {
 	if err != nil {
 		return nil, err
 	}
-	faces, skeleton := make([]face, len(members)), k
-	if j.polytope.Dim() == 4 {
-		skeleton = min(k, 2)
-	}
+	faces, skeleton := make([]face, len(members)), min(k, j.skeleton())
 	for i, points := range members {
-		faces[i] = face{points, faceCount{lower: exact.New(1), upper: exact.New(1), counted: true}}
+		faces[i] = face{k, points, onlyOne()}
 		if len(points) == k+1 || k < 2 {
 			continue
 		}
@@ -43,8 +50,7 @@ func (j *job) describeFaces(ctx context.Context, k int) ([]face, error) {
 			faces[i].faceCount, err = j.countFace(ctx, form, skeleton)
 		}
 		if triangulate.OutOfReach(err) {
-			faces[i].counted = false
-			faces[i].upper, err = gkzBound(ctx, p, k+1, len(points))
+			faces[i].faceCount, err = uncounted(ctx, p, skeleton, len(points))
 		}
 		if err != nil {
 			return nil, err
@@ -53,43 +59,76 @@ func (j *job) describeFaces(ctx context.Context, k int) ([]face, error) {
 	return faces, nil
 }
 
-// bounds returns the best bounds that the faces give, and the facet product.
-func (j *job) bounds(ctx context.Context) (Number, Bound, error) {
-	d := j.polytope.Dim()
-	faces, err := j.describeFaces(ctx, d-1)
-	if err != nil {
-		return Number{}, Bound{}, err
-	}
-	product := facetProduct(faces)
-	gkz, err := gkzBound(ctx, j.polytope, d, len(j.config.Points())-1)
-	if err != nil {
-		return Number{}, Bound{}, err
-	}
-	upper := product
-	if gkz.Cmp(exact.FromBig(product.Value)) < 0 {
-		upper = newBound(gkz, ByGKZ)
-	}
-	if d < 3 {
-		return bounded(newBound(exact.New(1), ByFaces), upper), product, nil
-	}
-
-	polygons := faces
-	if d > 3 {
-		if polygons, err = j.describeFaces(ctx, 2); err != nil {
-			return Number{}, Bound{}, err
-		}
-		faces = append(faces, polygons...)
-	}
-	members := make([][]int, len(polygons))
-	for i, f := range polygons {
+func membersOf(faces []face) [][]int {
+	members := make([][]int, len(faces))
+	for i, f := range faces {
 		members[i] = f.points
 	}
-	strips, err := stripBound(ctx, j.config, members)
-	lower := newBound(strips, ByStrips)
-	for _, family := range [][]face{faces, polygons} {
-		if n := independentFaces(j.config, family); n.Cmp(exact.FromBig(lower.Value)) >= 0 {
-			lower = newBound(n, ByFaces)
+	return members
+}
+
+// bounds returns the best bounds that the faces give, and the facet product.
+func (j *job) bounds(ctx context.Context) (Number, Bound, error) {
+	facets, err := j.describeFaces(ctx, j.polytope.Dim()-1)
+	if err != nil {
+		return Number{}, Bound{}, err
+	}
+	product := facetProduct(facets)
+	gkz, err := gkzBound(ctx, j.polytope, j.skeleton(), true)
+	if err != nil {
+		return Number{}, Bound{}, err
+	}
+	upper := least(product, newBound(matchedProduct(facets), ByMatchedFacets), newBound(gkz, ByGKZ))
+	lower, err := j.lowerBound(ctx, facets)
+	if err != nil {
+		return Number{}, Bound{}, err
+	}
+	return bounded(lower, upper), product, nil
+}
+
+func (j *job) lowerBound(ctx context.Context, facets []face) (lower Bound, err error) {
+	d, points := j.polytope.Dim(), j.config.Points()
+	if d < 3 {
+		return newBound(exact.New(1), ByFaces), nil
+	}
+	polygons, faces := facets, facets
+	var solids [][]int
+	if d > 3 {
+		if polygons, err = j.describeFaces(ctx, 2); err != nil {
+			return lower, err
+		}
+		faces, solids = slices.Concat(facets, polygons), membersOf(facets)
+	}
+	if d > 4 {
+		if solids, err = j.config.Faces(ctx, 3); err != nil {
+			return lower, err
 		}
 	}
-	return bounded(lower, upper), product, err
+	lines, err := lineBound(ctx, j.polytope, points, membersOf(polygons), solids)
+	return greatest(
+		newBound(independentFaces(points, faces), ByFaces),
+		newBound(independentFaces(points, polygons), ByFaces),
+		newBound(lines, ByStrips),
+	), err
 }
+
+// twoFaceBounds bounds the 2-face triangulations, given a bound on the FRSTs.
+func (j *job) twoFaceBounds(ctx context.Context, frsts Bound) (Number, error) {
+	if j.polytope.Dim() < 3 {
+		return counted(exact.New(1).Big()), nil
+	}
+	polygons, err := j.describeFaces(ctx, 2)
+	if err != nil {
+		return Number{}, err
+	}
+	points := j.config.Points()
+	lines, err := lineBound(ctx, j.polytope, points, membersOf(polygons), nil)
+	lower := greatest(newBound(independentFaces(points, polygons), ByFaces), newBound(lines, ByStrips))
+	return bounded(lower, least(newBound(matchedProduct(polygons), ByPolygonProduct), frsts)), err
+}
+
+// least and greatest prefer the first of equal bounds.
+func least(bounds ...Bound) Bound    { return slices.MinFunc(bounds, compareBounds) }
+func greatest(bounds ...Bound) Bound { return slices.MaxFunc(bounds, compareBounds) }
+
+func compareBounds(a, b Bound) int { return a.Value.Cmp(b.Value) }

@@ -80,7 +80,10 @@ func TestBoundsHold(t *testing.T) {
 			}
 		}
 	}
-	for _, proof := range []estimate.Proof{estimate.ByFaces, estimate.ByStrips, estimate.ByFacetProduct, estimate.ByBoundedFacets, estimate.ByGKZ, estimate.ByFineStar} {
+	for _, proof := range []estimate.Proof{
+		estimate.ByFaces, estimate.ByStrips, estimate.ByFacetProduct, estimate.ByBoundedFacets, estimate.ByMatchedFacets,
+		estimate.ByGKZ, estimate.ByFineStar,
+	} {
 		assert.True(t, testing.Short() || proofs[proof] > 0, "%s was never tested", proof)
 	}
 }

@@ -25,6 +25,6 @@ func ExampleFRST() {
 		fmt.Println(n.Hodge.H11, n)
 	}
 	// Output:
-	// 491 proven between 10^260.17 and 10^928.19
+	// 491 proven between 10^354.70 and 10^880.69
 	// 11 252 (exact)
 }

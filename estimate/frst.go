@@ -61,6 +61,13 @@ func FRST(ctx context.Context, p *lattice.Polytope, opts *Options) (Result, erro
 			return Result{}, err
 		}
 	}
+	if j.Classes {
+		twoFace, classes, err := j.twoFaces(ctx, r.Upper)
+		if err != nil {
+			return Result{}, err
+		}
+		r.TwoFace, r.Classes = &twoFace, classes
+	}
 	return r, nil
 }
 

@@ -22,7 +22,10 @@ type Options struct {
 	Effort float64
 	// BoundsOnly skips counting and sampling the FRSTs themselves.
 	BoundsOnly bool
-	Seed       uint64
+	// Classes asks for Result.TwoFace and Result.Classes too. With BoundsOnly the
+	// first has only its bounds. It changes no other result.
+	Classes bool
+	Seed    uint64
 	// Cache, if not nil, shares counts of faces between calls. It changes no
 	// result.
 	Cache *Cache

@@ -31,13 +31,19 @@ const (
 	// be triangulated independently: a lower bound.
 	ByFaces Proof = "independent faces"
 	// ByStrips counts the ways to interleave parallel lines of points in the
-	// 2-faces: a lower bound.
+	// faces: a lower bound.
 	ByStrips Proof = "strips"
 	// ByFacetProduct is the product of the facets' fine triangulations.
 	ByFacetProduct Proof = "facet product"
-	// ByBoundedFacets is that product with the GKZ bound in place of the
-	// counts that were over budget.
+	// ByBoundedFacets is that product with bounds in place of the counts that
+	// were over budget.
 	ByBoundedFacets Proof = "bounded facet product"
+	// ByMatchedFacets is the product over the facets of what is left of their
+	// regular triangulations once they must agree on the faces between them.
+	ByMatchedFacets Proof = "matched facets"
+	// ByPolygonProduct is the product of the 2-faces' triangulations: an upper
+	// bound on the 2-face triangulations.
+	ByPolygonProduct Proof = "2-face product"
 	// ByGKZ counts the possible GKZ vectors.
 	ByGKZ Proof = "GKZ vectors"
 	// ByFineStar is the exact number of fine star triangulations, regular or not.
@@ -71,6 +77,12 @@ type Result struct {
 	Hodge lattice.Hodge
 	// FacetProduct is the upper bound that the facets alone give.
 	FacetProduct Bound
+	// TwoFace is the number of distinct restrictions of the FRSTs to the 2-faces.
+	// It is nil unless Options.Classes was set.
+	TwoFace *Number
+	// Classes is their number up to automorphisms, where that was counted exactly,
+	// and otherwise nil.
+	Classes *big.Int
 }
 
 // Log10Bounds returns the logarithms of the bounds, rounded outwards.

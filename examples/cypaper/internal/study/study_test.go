@@ -40,7 +40,7 @@ func TestHasEveryTableAndFigure(t *testing.T) {
 	}
 	assert.Equal(t, []string{"Polytopes", "473,800,776", "1,482"}, items["Section 3.3"].Rows[0])
 	assert.Contains(t, items["Equation 11"].Caption, "N = 391,")
-	assert.Contains(t, items["Equation 17"].Caption, "to 928.19")
+	assert.Contains(t, items["Equation 17"].Caption, "to 880.69")
 	assert.Contains(t, items["Figure 10"].Caption, "196 facets")
 
 	report.Title = "<script>"
