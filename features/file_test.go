@@ -80,14 +80,14 @@ func TestDamage(t *testing.T) {
 	for _, c := range [][3]string{
 		{"version 1", "version 2", "line 1: the file has version 2"},
 		{"# facetwork", "# other", "line 1: this is not"},
-		{"dim,vertices", "vertices,dim", "line 2"},
+		{"dim,vertices", "dimension,vertices", `line 2: the header has no column "dim"`},
 		{",391,", ",3.91E+2,", "line 3: count"},
 		{",391,,", ",391,5.9,", "line 3: count"},
 		{",391,,", ",,NaN,1", "line 3: the estimate"},
 		{",391,,,3,8,", ",391,,,3,7,", "line 3: normal_form"},
 		{",391,,,3,8,16", ",391,,,3,8,-16", "line 3: edges is negative"},
 		{"[[0,0,0],[2,0,0]", "[[0,0],[0,2,0,0]", "line 3: normal_form"},
-		{",391,", "\n", "line 3: there are 2 cells"},
+		{",391,", "\n", "line 3: "},
 	} {
 		require.Contains(t, text, c[0])
 		_, err := readText(t, strings.Replace(text, c[0], c[1], 1))

@@ -66,32 +66,42 @@ func (s *Sample) UnmarshalText(text []byte) error {
 	if len(cells) != len(columns) {
 		return fmt.Errorf("there are %d cells, not %d", len(cells), len(columns))
 	}
-	var read Sample
-	measures := read.Measures.cells()
+	form := &cells[len(cells)-1]
+	if len(*form) < 2 || !strings.HasPrefix(*form, `"`) || !strings.HasSuffix(*form, `"`) {
+		return errors.New("normal_form: it is not quoted")
+	}
+	*form = (*form)[1 : len(*form)-1]
+	read, err := parseSample(cells)
+	if err == nil {
+		*s = read
+	}
+	return err
+}
+
+// parseSample reads cells in the order of columns.
+func parseSample(cells []string) (s Sample, err error) {
+	measures := s.Measures.cells()
 	for i, cell := range cells {
-		var err error
 		switch {
+		case len(cell) > maxLine:
+			err = errLongLine
 		case i == 0:
-			read.FirstH11, err = strconv.Atoi(cell)
+			s.FirstH11, err = strconv.Atoi(cell)
 		case i == 1:
-			read.H11IsBound, err = strconv.ParseBool(cell)
+			s.H11IsBound, err = strconv.ParseBool(cell)
 		case i == 2:
-			read.Label, err = parseLabel(cell, cells[3], cells[4])
+			s.Label, err = parseLabel(cell, cells[3], cells[4])
 		case i < firstMeasure:
 		case i < len(cells)-1:
 			*measures[i-firstMeasure], err = strconv.Atoi(cell)
 		default:
-			read.Form, err = parseForm(cell, read.Measures.Dim, read.Measures.Vertices)
+			s.Form, err = parseForm(cell, s.Measures.Dim, s.Measures.Vertices)
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", columns[i], err)
+			return s, fmt.Errorf("%s: %w", columns[i], err)
 		}
 	}
-	if err := read.check(); err != nil {
-		return err
-	}
-	*s = read
-	return nil
+	return s, s.check()
 }
 
 func (s Sample) check() error {
@@ -135,11 +145,10 @@ func parseLabel(count, ln, stdErr string) (Label, error) {
 	return exactLabel(n), nil
 }
 
-func parseForm(cell string, dim, vertices int) (form normalform.Form, err error) {
-	list := strings.Trim(cell, `"`)
-	if len(cell) != len(list)+2 || cell[0] != cell[len(cell)-1] || form.UnmarshalText([]byte(list)) != nil ||
+func parseForm(list string, dim, vertices int) (form normalform.Form, err error) {
+	if form.UnmarshalText([]byte(list)) != nil ||
 		strings.Count(list, "[") != vertices+1 || strings.Count(list, ",") != vertices*dim-1 {
-		return normalform.Form{}, fmt.Errorf("it is not a quoted list of %d vertices with %d coordinates", vertices, dim)
+		return normalform.Form{}, fmt.Errorf("it is not a list of %d vertices with %d coordinates", vertices, dim)
 	}
 	return form, nil
 }

@@ -4,8 +4,9 @@
 // into data for package eql. Only those columns need to hold numbers.
 //
 // Commas, semicolons, tabs, bars or spaces may separate the cells. Text is UTF-8,
-// or UTF-16 with a byte-order mark. Blank rows, "# " comments, repeated headers,
-// titles above the header and a first column without a name are passed over.
-// Numbers may have a decimal comma and grouped digits. Whatever could be read in
-// two ways, and any missing value, is an error that names the line.
+// or UTF-16 with a byte-order mark, and may be gzipped. Blank rows, comments,
+// repeated headers, text above and below the table and a first column without a
+// name are passed over. Numbers may have a decimal comma and grouped digits.
+// Whatever could be read in two ways, and any missing value, is an error that
+// names the line. docs/formats.md has the rules.
 package table

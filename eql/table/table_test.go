@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
@@ -71,40 +72,40 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 var refused = map[string]string{
-	"":                           "the file is empty",
-	"a,b\n":                      "no rows below",
-	"a,b\n1,2\n\n3,\n4,5\n":      `line 4, column "b": the cell is empty`,
-	"a,b\n1,2\nNaN,3\n":          `line 3, column "a": the value is missing (NaN)`,
-	"a,b\n1,2\n#N/A,3\n":         `line 3, column "a": the value is missing`,
-	"a,b\n1,2\n3,Inf\n":          `line 3, column "b": "Inf" is not a number`,
-	"a,b\n1,2\n0x10,3\n":         `"0x10" is not a number`,
-	"a,b\n1,2\n5%,3\n":           `"5%" is not a number`,
-	"a,b\n1,2\n1e999,3\n":        "beyond the limit",
-	"a,b\nu,2\nv,3\n":            "holds no plain numbers",
-	"a,b\n1,2\n3,4,5\n6,7\n":     "line 3: \"5\" is in column 3",
-	"a,b\n1,5,2\n3,5,4\n":        "line 1 has other columns",
-	"a\n1,5\n2,5\n":              "line 1 has other columns",
-	"1,\n2,3\n4,5\n":             "line 1 has other columns",
-	"NaN,1\n2,3\n":               `line 1, column "x1": the value is missing`,
-	"a,2020\n1,2\n":              "line 1 could hold names or data",
-	"0,1\n5,2\n":                 "line 1 could hold names or data",
-	"a;b\n1.234;2\n":             "1.234 could be 1.234 or 1234",
-	"a,b\n\"1,234\",2\n":         "1,234 could be 1234 or 1.234",
-	"a;b\n1,5;2\n2.5;3\n":        `line 3, column "a": "2.5" does not fit the decimal mark`,
-	"a,b\nm,s\n1,2\n":            "line 2 holds no numbers",
-	"a,a\n1,2\n":                 `two columns are named "a"`,
-	"a,b\n1,2\n\"3,4\n5,6\n":     "line 3: extraneous or missing \"",
-	",a,b\np,1,2\nTotal,1,2\n":   "line 3: \"Total\" marks a summary",
-	"\xb5m,b\n1,2\n":             "not UTF-8",
-	"PK\x03\x04\x00":             "not a text file",
-	strings.Repeat("1,", 1001):   "the limit is 1000",
-	strings.Repeat("1", 1<<20+1): "longer than the limit",
+	"":                                   "the file is empty",
+	"a,b\n":                              "no rows below",
+	"a,b\n1,2\n\n3,\n4,5\n":              `line 4, column "b": the cell is empty`,
+	"a,b\n1,2\nNaN,3\n":                  `line 3, column "a": the value is missing (NaN)`,
+	"a,b\n1,2\n#N/A,3\n":                 `line 3, column "a": the value is missing`,
+	"a,b\n1,2\n3,Inf\n":                  `line 3, column "b": "Inf" is not a number`,
+	"a,b\n1,2\n0x10,3\n":                 `"0x10" is not a number`,
+	"a,b\n1,2\n5%,3\n":                   `"5%" is not a number`,
+	"a,b\n1,2\n1e999,3\n":                "beyond the limit",
+	"a,b\nu,2\nv,3\n":                    "holds no plain numbers",
+	"a,b\n1,2\n3,4,5\n6,7\n":             "line 3: ragged",
+	"a,b\n1,5,2\n3,5,4\n":                "line 2: ragged",
+	"a\n1,5\n2,5\n":                      "line 2 may hold two numbers",
+	"1,\n2,3\n4,5\n":                     `line 1, column "x2": the cell is empty`,
+	"NaN,1\n2,3\n":                       `line 1, column "x1": the value is missing`,
+	"a,2020\n1,2\n":                      "line 1: ambiguous: this row could hold names or data",
+	"0,1\n5,2\n":                         "line 1: ambiguous: this row could hold names or data",
+	"a;b\n1.234;2\n":                     "1.234 could be 1.234 or 1234",
+	"a,b\n\"1,234\",2\n":                 "1,234 could be 1234 or 1.234",
+	"a;b\n1,5;2\n2.5;3\n":                `line 3, column "a": "2.5" does not fit the decimal mark`,
+	"a,b\nm,s\n1,2\n":                    "line 2: this row holds no numbers",
+	"a,a\n1,2\n":                         `two columns are named "a"`,
+	"a,b\n1,2\n\"3,4\n5,6\n":             "line 3: a quotation is never closed",
+	",a,b\np,1,2\nTotal,1,2\n":           "line 3: \"Total\" marks a summary",
+	"\xb5m,b\n1,2\n":                     "not UTF-8",
+	"PK\x03\x04\x00":                     "not a text file",
+	strings.Repeat("1,", 1001):           "more than 1000 columns",
+	strings.Repeat("1", table.MaxLine+1): "bytes in one line",
 }
 
 func TestRefusals(t *testing.T) {
 	for text, want := range refused {
 		_, _, err := read(text, nil)
-		require.ErrorContains(t, err, want, "%.50q", text)
+		assert.ErrorContains(t, err, want, "%.50q", text)
 	}
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"math/big"
 	"math/rand/v2"
@@ -67,6 +68,21 @@ func (p *program) printTriangulation(j job, t *triangulate.Triangulation, height
 		row.Bigs("heights", heights)
 	}
 	return p.table.Print(row)
+}
+
+// coordinates returns points in JSON. Those that were read as fractions, and
+// multiplied by scale, are fractions again, in strings.
+func coordinates(points []lattice.Point, scale int64) ([]byte, error) {
+	if scale == 0 {
+		return json.Marshal(points)
+	}
+	fractions := make([][]*big.Rat, len(points))
+	for i, p := range points {
+		for _, x := range p {
+			fractions[i] = append(fractions[i], big.NewRat(x, scale))
+		}
+	}
+	return json.Marshal(fractions)
 }
 
 // fitColumns starts a new table when a list is too long to stand under its heading.

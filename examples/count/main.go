@@ -58,6 +58,9 @@ func main() {
 		if !p.frst && !p.lists() {
 			source.IgnoreSide()
 		}
+		if !p.frst && !p.latticePoints && source.Filter == (lattice.Filter{}) {
+			source.AllowFractions() // The triangulations of points do not depend on their scale.
+		}
 		err := input.Each(ctx, source, app.Workers, p.start, func(j job) error { return input.At(ctx, j.record, p.finish(ctx, j)) })
 		if errors.Is(err, triangulate.ErrBudget) && !p.sample {
 			return fmt.Errorf("%w; raise -memory, or estimate with -sample", err)

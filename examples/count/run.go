@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"math"
 	"slices"
@@ -38,7 +37,7 @@ func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error)
 		}
 	}
 	if p.lists() {
-		j.coordinates, err = json.Marshal(j.config.Points())
+		j.coordinates, err = coordinates(j.config.Points(), r.Scale)
 		return j, err
 	}
 	share := j.options

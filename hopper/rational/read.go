@@ -1,73 +1,68 @@
 package rational
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/cdd"
-	"github.com/facetwork/facetwork/internal/hull"
+	"github.com/facetwork/facetwork/internal/polyfile"
 	"github.com/facetwork/facetwork/internal/textio"
 )
 
 // Limits on a file. Its text may have 32 MiB.
 const (
 	// MaxRows bounds the points or inequalities.
-	MaxRows = 1 << 16
+	MaxRows = polyfile.MaxInequalities
 	// MaxDim bounds the coordinates of a point.
 	MaxDim = 64
 	// MaxNumberBytes bounds the characters in one number.
-	MaxNumberBytes = 4000
-
-	maxTitleLines = 1000
+	MaxNumberBytes = polyfile.MaxRationalBytes
 )
 
 // ErrLimit is the cause of an error for a file past one of the limits.
 var ErrLimit = textio.ErrLimit
 
-// Read returns the one polytope in r, which holds cddlib's V- or H-format or a
-// table with a point on each line. Integers, fractions and decimals are read
-// exactly. An error starts with name and, where there is one, the line at fault.
+var errSecond = errors.New("a second polytope starts here; give each a file of its own")
+
+// Read returns the one polytope in r, which may be in any text format of
+// docs/formats.md: cddlib's V- or H-format, a table, a list and so on. Integers,
+// fractions and decimals are read exactly. A first or last coordinate that is 1
+// throughout a list or a table is a homogenising one, and is dropped. An error
+// starts with name and, where there is one, the line at fault.
 func Read(ctx context.Context, r io.Reader, name string) (*Polytope, error) {
-	b, err := readBlock(r, name)
+	var points []Point
+	start := 0
+	err := polyfile.Read(ctx, r, name, polyfile.Options{Coordinates: polyfile.Rationals}, func(rec *polyfile.Record) error {
+		err := checkSize(int64(len(rec.Points)), int64(len(rec.Points[0])))
+		if points != nil {
+			err = errSecond
+		}
+		if err != nil {
+			return &textio.Error{File: name, Line: rec.Line, Err: err}
+		}
+		points, start = make([]Point, len(rec.Points)), rec.Line
+		for i, p := range rec.Points {
+			for _, x := range p {
+				points[i] = append(points[i], x.Big())
+			}
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	at := func(line int, err error) error { return &textio.Error{File: name, Line: line, Err: err} }
-	generators := b.Rows
-	if !b.IsV {
-		cone, err := b.Cone()
-		if err == nil {
-			generators, err = cdd.Generators(ctx, cone, hull.DefaultWork)
-		}
-		if err == nil {
-			err = checkSize(int64(len(generators)), 0)
-		}
-		if err != nil {
-			return nil, at(b.Start, err)
-		}
-	}
-	points := make([]Point, len(generators))
-	for i, g := range generators {
-		if err := cdd.CheckPoint(g); err != nil && b.IsV {
-			return nil, at(b.Lines[i], err)
-		} else if err != nil {
-			return nil, at(b.Start, err)
-		}
-		for _, x := range g[1:] {
-			points[i] = append(points[i], new(big.Rat).SetFrac(x.Big(), g[0].Big()))
-		}
+	if points == nil { // an empty Kreuzer-Skarke list
+		return nil, &textio.Error{File: name, Err: textio.ErrEmpty}
 	}
 	p, err := New(ctx, points)
 	if errors.Is(err, ErrFlat) {
 		err = fmt.Errorf("%w: %s", err, whyFlat(points))
 	}
 	if err != nil {
-		return nil, at(b.Start, err)
+		return nil, &textio.Error{File: name, Line: start, Err: err}
 	}
 	return p, nil
 }
@@ -88,21 +83,27 @@ func whyFlat(points []Point) string {
 // ReadInequalities returns the rows of a file in cddlib's H-format, in order and
 // with their denominators cleared. It computes no hull, and takes no equations.
 func ReadInequalities(r io.Reader, name string) ([]Inequality, error) {
-	b, err := readBlock(r, name)
-	switch {
-	case err != nil:
-		return nil, err
-	case b.IsV:
-		err = errors.New("expected inequalities in cddlib's H-format, found points")
-	case len(b.Linearity) > 0:
-		err = errors.New("expected inequalities, but the linearity makes some of them equations")
-	}
+	in, err := textio.NewInput(r, name)
 	if err != nil {
-		return nil, &textio.Error{File: name, Line: b.Start, Err: err}
+		return nil, err
 	}
-	rows := make([]Inequality, len(b.Rows))
-	for i, row := range b.Rows {
-		rows[i] = Inequality{Normal: row[1:].Bigs(), Offset: row[0].Big()}
+	var rows []Inequality
+	err = cdd.Read(in, cdd.Limits{NumberBytes: MaxNumberBytes, Size: checkSize}, func(b *cdd.Block) error {
+		switch {
+		case rows != nil:
+			return in.Fail(b.Start, errSecond)
+		case b.IsV:
+			return in.Failf(b.Start, "expected inequalities in cddlib's H-format, found points")
+		case len(b.Linearity) > 0:
+			return in.Failf(b.Start, "expected inequalities, but the linearity makes some of them equations")
+		}
+		for _, row := range b.Rows {
+			rows = append(rows, Inequality{Normal: row[1:].Bigs(), Offset: row[0].Big()})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return rows, nil
 }
@@ -115,57 +116,4 @@ func checkSize(rows, dim int64) error {
 		return textio.OverLimit(MaxDim, "coordinates in one point")
 	}
 	return nil
-}
-
-// readBlock passes over titles and comments to the line that shows the format.
-func readBlock(r io.Reader, name string) (*cdd.Block, error) {
-	in, err := textio.NewInput(r, name)
-	if err != nil {
-		return nil, err
-	}
-	var title textio.Line
-	for range maxTitleLines {
-		l, err := nextContent(in)
-		switch {
-		case textio.AtEOF(err):
-			return nil, in.Fail(max(in.Ended, 1), textio.ErrEmpty)
-		case err != nil:
-			return nil, err
-		case bytes.IndexByte(l.Text, 0) >= 0:
-			return nil, in.Failf(l.No, "not a text file in UTF-8, or in UTF-16 with a byte-order mark")
-		case cdd.Starts(l.Text):
-			in.PutBack(l)
-			return readCDD(in)
-		case isRow(l.Text):
-			return readTable(in, title, l)
-		}
-		title = l.Keep()
-	}
-	return nil, in.Fail(title.No, textio.OverLimit(maxTitleLines, "lines of text before the first point"))
-}
-
-// nextContent skips comments, rules and code fences.
-func nextContent(in *textio.Input) (textio.Line, error) {
-	for {
-		l, err := in.NextData()
-		if err != nil {
-			return l, err
-		}
-		text := textio.SkipSpace(l.Text)
-		if text[0] != '*' && text[0] != '%' && !textio.HasPrefix(text, "```") && !textio.IsRule(text) {
-			return l, nil
-		}
-	}
-}
-
-func readCDD(in *textio.Input) (*cdd.Block, error) {
-	var only *cdd.Block
-	err := cdd.Read(in, cdd.Limits{NumberBytes: MaxNumberBytes, Size: checkSize}, func(b *cdd.Block) error {
-		if only != nil {
-			return in.Failf(b.Start, "a second polytope starts here; give each a file of its own")
-		}
-		only = new(*b)
-		return nil
-	})
-	return only, err
 }

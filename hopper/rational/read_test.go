@@ -46,7 +46,7 @@ func TestErrorsNameTheLineAndCause(t *testing.T) {
 		"0 0\n1 0\n0\n":        "f:3: ragged",
 		"0 0\n1 1\n2 2\n":      "hyperplane",
 		"0 0\n1,302 0\n0 1\n":  "f:2",
-		"0;0\n3.053;0\n0;27\n": "f:2: every point",
+		"0;0\n3.053;0\n0;27\n": "f:2: column 1: ambiguous: 3.053",
 		"0 0\n1/0 0\n0 1\n":    "f:2",
 		"0 0\n1e999999999 0\n": "f:2",
 		triangle + triangle:    "second polytope",

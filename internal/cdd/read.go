@@ -1,7 +1,6 @@
 package cdd
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -15,20 +14,8 @@ type Block struct {
 	Start     int  // its first line
 	IsV       bool // cddlib's default is H
 	Rows      exact.Matrix
-	Lines     []int // of the rows
-	closed    bool
+	Lines     []int   // of the rows
 	Linearity []int64 // rows that are equations, from 1
-}
-
-func keyword(text []byte) string {
-	word, _ := textio.CutField(text)
-	return strings.ToLower(string(word[:min(len(word), 20)]))
-}
-
-// Starts reports a line that shows a file to be in this format.
-func Starts(text []byte) bool {
-	word, rest := keyword(text), textio.Trim(text)
-	return word == "v-representation" || word == "h-representation" || word == "linearity" || word == "begin" && len(rest) == len(word)
 }
 
 // Limits is what the caller is prepared to take.
@@ -41,47 +28,25 @@ type Limits struct {
 type reader struct {
 	*textio.Input
 	Limits
-	emit func(*Block) error
+	emit  func(*Block) error
+	block Block
+	options
 }
 
 // Read calls emit on each block, which has at least one row. It finishes a
-// block only at the next one or the end of the file, since cddlib allows the
-// list of equations after "end".
+// block only at the next one or the end of the file, since options may follow "end".
 func Read(in *textio.Input, limits Limits, emit func(*Block) error) error {
-	r := &reader{in, limits, emit}
-	var b Block
+	r := &reader{Input: in, Limits: limits, emit: emit}
 	for {
-		l, err := r.NextData()
+		l, err := r.Next()
 		if textio.AtEOF(err) {
-			return r.finish(&b)
-		}
-		if err != nil {
-			return err
-		}
-		word := keyword(l.Text)
-		if b.closed && (word == "begin" || strings.HasSuffix(word, "-representation")) {
-			if err := r.finish(&b); err != nil {
-				return err
+			if r.unknown != nil {
+				return r.unknown
 			}
-			b = Block{}
+			return r.finish()
 		}
-		if b.Start == 0 {
-			b.Start = l.No
-		}
-		switch word {
-		case "v-representation":
-			b.IsV = true
-		case "begin":
-			err = r.matrix(&b, l.No)
-		case "linearity", "equality", "partial_enum":
-			_, rest := textio.CutField(l.Text)
-			numbers := naturals(rest)
-			if len(numbers) == 0 || numbers[0] != int64(len(numbers)-1) || b.Linearity != nil {
-				return r.Failf(l.No, "%q must come once, with a count and that many row numbers", word)
-			}
-			b.Linearity = numbers[1:]
-		case "nonnegative", "project":
-			return r.Failf(l.No, "the option %q is not supported", word)
+		if err == nil {
+			err = r.line(l)
 		}
 		if err != nil {
 			return err
@@ -89,26 +54,59 @@ func Read(in *textio.Input, limits Limits, emit func(*Block) error) error {
 	}
 }
 
-// naturals returns nil unless all words of text are natural numbers.
-func naturals(text []byte) (numbers []int64) {
-	for field, rest := textio.CutField(text); len(field) > 0; field, rest = textio.CutField(rest) {
-		v, ok := textio.ParseDigits(field)
-		if !ok {
-			return nil
-		}
-		numbers = append(numbers, v)
+// line takes a line outside a matrix.
+func (r *reader) line(l textio.Line) error {
+	if err := r.CheckText(l); err != nil {
+		return err
 	}
-	return numbers
+	text := textio.Trim(textio.Uncomment(l.Text))
+	if len(text) == 0 || textio.IsRule(text) {
+		return nil
+	}
+	word := keyword(text)
+	begins := beginsMatrix(text)
+	if r.closed && (begins || strings.HasSuffix(word, "-representation")) {
+		if begins && r.trailing > 0 {
+			return r.Failf(r.trailing, "ambiguous: this option may belong to the matrix above it or below it; "+
+				"start the one below with its representation")
+		}
+		if err := r.finish(); err != nil {
+			return err
+		}
+		r.block, r.options = Block{}, options{}
+	}
+	if r.block.Start == 0 && Starts(text) {
+		r.block.Start = l.No
+	}
+	if !begins {
+		return r.option(text, l.No)
+	}
+	if _, l.Text = textio.CutField(text); !textio.IsBlank(l.Text) {
+		r.PutBack(l)
+	}
+	return r.matrix(&r.block, l.No)
 }
 
-func (r *reader) finish(b *Block) error {
+func (r *reader) finish() error {
+	b := &r.block
 	switch {
-	case !b.closed:
+	case !r.closed && b.Start == 0:
+		return r.Failf(max(r.Ended, 1), `not in cddlib's format: there is no line "begin"`)
+	case !r.closed:
 		return r.Failf(b.Start, `cut-off file: no "begin" follows`)
 	case len(b.Rows) == 0:
 		return r.Fail(b.Start, textio.ErrEmpty)
+	case b.IsV && r.saysH:
+		return r.Failf(b.Start, `ambiguous: "H-representation" means inequalities, and "hull" or "V-representation" means points`)
 	case b.IsV && len(b.Linearity) > 0:
 		return r.Failf(b.Start, "not a polytope: its linearity holds whole lines")
+	case b.IsV && r.nonnegative:
+		return r.Failf(b.Start, `the option "nonnegative" is for inequalities, and these are points`)
+	}
+	for j := 1; r.nonnegative && j < b.Rows.Cols(); j++ {
+		row := make(exact.Vector, b.Rows.Cols())
+		row[j] = exact.New(1)
+		b.Rows = append(b.Rows, row)
 	}
 	return r.emit(b)
 }
@@ -145,28 +143,43 @@ func (r *reader) matrix(b *Block, start int) error {
 	if err := r.Size(rows, cols-1); err != nil {
 		return r.Fail(size.No, err)
 	}
-	for {
+	var row []byte // so far: a row may be wrapped over several lines
+	for have := int64(0); ; {
 		l, err := r.nextInMatrix(start)
 		if err != nil {
 			return err
 		}
-		if keyword(l.Text) == "end" {
-			if b.closed = true; !uncounted && int64(len(b.Rows)) != rows {
-				return r.Failf(l.No, "line %d promises %d rows, and there are %d", size.No, rows, len(b.Rows))
-			}
+		ended := keyword(l.Text) == "end"
+		n := int64(textio.CountFields(l.Text))
+		switch {
+		case have > 0 && (ended || have+n > cols):
+			return r.Failf(b.Lines[len(b.Rows)], "ragged matrix: this row has %d numbers, and line %d promises %d", have, size.No, cols)
+		case ended && !uncounted && int64(len(b.Rows)) != rows:
+			return r.Failf(l.No, "line %d promises %d rows, and there are %d", size.No, rows, len(b.Rows))
+		case ended:
+			r.closed = true
 			return nil
-		}
-		if n := textio.CountFields(l.Text); int64(n) != cols {
+		case n > cols && n != rows*cols: // A whole matrix may stand on one line.
 			return r.Failf(l.No, "ragged matrix: this row has %d numbers, and line %d promises %d", n, size.No, cols)
 		}
-		row, err := r.parseRow(l.Text, int(cols))
-		if err == nil {
-			err = r.Size(int64(len(b.Rows)+1), cols-1)
+		for field, rest := textio.CutField(l.Text); len(field) > 0; field, rest = textio.CutField(rest) {
+			if have == 0 {
+				b.Lines, row = append(b.Lines, l.No), row[:0]
+			}
+			row = append(append(row, field...), ' ')
+			have = (have + 1) % cols
+			if have > 0 {
+				continue
+			}
+			vector, err := r.parseRow(row, int(cols))
+			if err == nil {
+				err = r.Size(int64(len(b.Rows)+1), cols-1)
+			}
+			if err != nil {
+				return r.Fail(l.No, err)
+			}
+			b.Rows = append(b.Rows, vector)
 		}
-		if err != nil {
-			return r.Fail(l.No, err)
-		}
-		b.Rows, b.Lines = append(b.Rows, row), append(b.Lines, l.No)
 	}
 }
 
@@ -179,15 +192,11 @@ func (r *reader) parseRow(text []byte, cols int) (exact.Vector, error) {
 	for j := range row {
 		var field []byte
 		field, text = textio.CutField(text)
-		digits, negative := bytes.CutPrefix(field, []byte("-"))
-		if v, ok := textio.ParseDigits(digits); ok {
-			if negative {
-				v = -v
-			}
+		if v, ok := textio.ParseShort(field); ok {
 			row[j] = exact.New(v).Mul(scale)
 			continue
 		}
-		v, err := textio.ParseRational(field, r.NumberBytes)
+		v, err := r.ParseRational(field, r.NumberBytes)
 		if err != nil {
 			return nil, err
 		}

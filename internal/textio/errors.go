@@ -12,8 +12,8 @@ const (
 	maxRecordLines = 1 << 21
 	// MaxLineBytes bounds a line, unless it is taken in pieces.
 	MaxLineBytes = 16 << 20
-	// MaxDim bounds the coordinates in one point.
-	MaxDim = 256
+	// MaxTitleLines bounds the lines of text above the data.
+	MaxTitleLines = 1000
 )
 
 var (
@@ -27,14 +27,19 @@ var (
 
 // Error is a fault in a file.
 type Error struct {
-	File string
+	File string // empty if the text has no name
 	Line int // 0 when the fault is in no particular line
 	Err  error
 }
 
 // Error returns "file:line: cause".
 func (e *Error) Error() string {
-	if e.Line == 0 {
+	switch {
+	case e.File == "" && e.Line == 0:
+		return e.Err.Error()
+	case e.File == "":
+		return fmt.Sprintf("line %d: %v", e.Line, e.Err)
+	case e.Line == 0:
 		return fmt.Sprintf("%s: %v", e.File, e.Err)
 	}
 	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)

@@ -45,8 +45,8 @@ type Input struct {
 	Ended   int    // lines ended so far
 	ahead   []Line // looked at or put back, and due before buf
 
-	// The reader of a format sets these to 0 after each record.
-	SpentBytes, SpentLines int
+	// SpentBytes and spentLines count from the end of the last record.
+	SpentBytes, spentLines int
 }
 
 // NewInput undoes gzip and the encoding that a byte-order mark names.
@@ -121,9 +121,28 @@ func (in *Input) Piece() (Line, error) {
 	return in.scan()
 }
 
-// PutBack makes l the next line.
-func (in *Input) PutBack(l Line) {
-	in.ahead = append([]Line{l.Keep()}, in.ahead...)
+// PutBack makes these the next lines.
+func (in *Input) PutBack(lines ...Line) {
+	kept := make([]Line, len(lines), len(lines)+len(in.ahead))
+	for i, l := range lines {
+		kept[i] = l.Keep()
+	}
+	in.ahead = append(kept, in.ahead...)
+}
+
+// CheckText refuses a line of a binary file.
+func (in *Input) CheckText(l Line) error {
+	if bytes.IndexByte(l.Text, 0) >= 0 {
+		return in.Failf(l.No, "not a text file in UTF-8, or in UTF-16 with a byte-order mark")
+	}
+	return nil
+}
+
+// EndRecord starts the metering of text afresh, and returns the bytes spent.
+func (in *Input) EndRecord() int {
+	spent := in.SpentBytes
+	in.SpentBytes, in.spentLines = 0, 0
+	return spent
 }
 
 // PeekData returns what the next n calls of NextData would, and fewer at the
@@ -156,9 +175,9 @@ func (in *Input) scan() (Line, error) {
 	l := Line{No: in.Ended + 1}
 	switch {
 	case in.SpentBytes > MaxRecordBytes:
-		return Line{}, in.Fail(l.No, OverLimit(MaxRecordBytes, "bytes of text for one polytope"))
-	case in.SpentLines > maxRecordLines:
-		return Line{}, in.Fail(l.No, OverLimit(maxRecordLines, "lines for one polytope"))
+		return Line{}, in.Fail(l.No, OverLimit(MaxRecordBytes, "bytes of text for one polytope or row"))
+	case in.spentLines > maxRecordLines:
+		return Line{}, in.Fail(l.No, OverLimit(maxRecordLines, "lines for one polytope or row"))
 	}
 	for searched := 0; ; in.fill() {
 		if in.afterCR && in.pos < len(in.buf) {
@@ -197,7 +216,7 @@ func (in *Input) scan() (Line, error) {
 	}
 	in.pos += len(l.Text)
 	in.SpentBytes += len(l.Text) + 1
-	in.SpentLines++
+	in.spentLines++
 	if !isASCII(l.Text) {
 		l.Text = bytes.Map(PlainRune, l.Text)
 	}

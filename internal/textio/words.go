@@ -50,6 +50,21 @@ func Uncomment(text []byte) []byte {
 	return text[:i]
 }
 
+// IsComment reports a line that starts with #, or with % or * and a blank.
+func IsComment(text []byte) bool {
+	text = SkipSpace(text)
+	if len(text) > 0 && (text[0] == '%' || text[0] == '*') {
+		return len(text) == 1 || IsSpace(text[1])
+	}
+	return len(text) > 0 && len(Uncomment(text)) == 0
+}
+
+// IsRule reports a line without content: blanks, empty cells, a table's rule or
+// the fence around a block of Markdown.
+func IsRule(text []byte) bool {
+	return len(bytes.TrimLeft(text, " \t\f\v\x1a,;|-=+:\"")) == 0 || HasPrefix(SkipSpace(text), "```")
+}
+
 // CutField returns the first blank-separated word of text and what follows it.
 func CutField(text []byte) (field, rest []byte) {
 	text = SkipSpace(text)
@@ -86,15 +101,4 @@ func Quote(text []byte) string {
 		return strconv.Quote(string(text[:40])) + "..."
 	}
 	return strconv.Quote(string(text))
-}
-
-// ParseDigits reads a number without a sign that is too short to overflow.
-func ParseDigits(text []byte) (v int64, ok bool) {
-	for _, c := range text {
-		if !IsDigit(c) {
-			return 0, false
-		}
-		v = v*10 + int64(c-'0')
-	}
-	return v, len(text) > 0 && len(text) <= 18
 }

@@ -10,10 +10,15 @@
 //   - TOPCOM point lists, with their symmetry generators;
 //   - cddlib's V- and H-representations of lattice polytopes;
 //   - Python, numpy, Sage and Mathematica lists, JSON and JSON lines;
+//   - Julia and MATLAB matrices;
 //   - tables separated by commas, semicolons, tabs, bars or spaces;
 //
 // each plain or gzipped, in UTF-8 or, after a byte-order mark, UTF-16. Parquet
 // is in the subpackage ksparquet, so that importing this one does not compile it.
+//
+// A polytope and its dual give mirror answers, so each record has the side that
+// its text shows. Where the text leaves that open, [Record.SideOpen] says why, and
+// a caller that uses the side must look at it.
 //
 // Input that is damaged, ambiguous or past a limit ends the sequence with an
 // [*Error] that names the file, the line and the cause; the records before it

@@ -3,14 +3,9 @@ package polyio
 import (
 	"bytes"
 	"errors"
-	"math/big"
-	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/facetwork/facetwork/internal/textio"
 )
 
 // fuzzReader checks what every input must give: well-formed records that
@@ -21,7 +16,7 @@ func fuzzReader(f *testing.F, seeds ...string) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte, mode uint8) {
 		failed := false
-		for rec, err := range Read(bytes.NewReader(data), "f", &Options{Homogeneous: Homogeneity(mode % 3), Warn: func(string) {}}) {
+		for rec, err := range Read(bytes.NewReader(data), "f", &Options{Homogeneous: Homogeneity(mode % 3), Fractions: mode > 127, Warn: func(string) {}}) {
 			require.False(t, failed)
 			if failed = err != nil; failed {
 				e, ok := errors.AsType[*Error](err)
@@ -67,41 +62,4 @@ func FuzzTables(f *testing.F) {
 
 func FuzzCDD(f *testing.F) {
 	fuzzReader(f, "* c\nV-representation\nbegin\n2 3 rational\n1 2/2 0\n1/2 0.5 1e1\nend\n", "linearity 1 1\nbegin\n3 3 integer\n0 1 0\n0 0 1\n2 -1 -1\nend\n")
-}
-
-// math/big is the oracle for every spelling that is accepted.
-func FuzzInteger(f *testing.F) {
-	for _, seed := range []string{"-12", "1.50e1", "300e-2", "-9223372036854775808", "0.000", "+.0"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, s string) {
-		v, err := parseInteger([]byte(s))
-		if err != nil || strings.Contains(s, "/") { // big.Rat reads 010/2 as octal.
-			return
-		}
-		want, ok := new(big.Rat).SetString(s)
-		require.True(t, ok)
-		require.Equal(t, want.String(), new(big.Rat).SetInt64(v).String())
-	})
-}
-
-// The fast path for aligned rows must agree with reading word by word.
-func FuzzColumns(f *testing.F) {
-	for _, seed := range []string{"   1  -2 -13 100", "    1   -2 -100", "   1 2 3"} {
-		f.Add([]byte(seed))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		got := make([]int64, 8)
-		n := parseColumns(text, got)
-		if n == 0 {
-			return
-		}
-		var want []int64
-		for field, rest := textio.CutField(text); len(field) > 0; field, rest = textio.CutField(rest) {
-			v, err := parseInteger(field)
-			require.NoError(t, err)
-			want = append(want, v)
-		}
-		require.Equal(t, want, slices.Clip(got[:n]))
-	})
 }

@@ -261,7 +261,7 @@ func TestJoinedDownloads(t *testing.T) {
 }
 
 func TestAllocationsPerRecord(t *testing.T) {
-	const n = 2000
+	const n = 10000
 	text := strings.Repeat(quintic, n)
 	allocations := testing.AllocsPerRun(1, func() {
 		for _, err := range polyio.Read(strings.NewReader(text), "f", nil) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/facetwork/facetwork/internal/polyfile"
 	"github.com/facetwork/facetwork/internal/textio"
 	"github.com/facetwork/facetwork/lattice"
 )
@@ -22,8 +23,7 @@ func AppendPALP(dst []byte, points []lattice.Point, comment string) ([]byte, err
 		return appendMatrix(dst, points, nil)
 	}
 	text := []byte("  " + strings.Map(textio.PlainRune, comment))
-	_, err := parseClaims(text)
-	if err != nil || startsRow(text) || parseCaption(text) == notPoints || strings.ContainsFunc(comment, unicode.IsControl) {
+	if !polyfile.IsComment(text) || strings.ContainsFunc(comment, unicode.IsControl) {
 		return dst, fmt.Errorf("the comment %s would not read back as a comment", textio.Quote(text))
 	}
 	return appendMatrix(dst, points, []byte("  "+comment))
@@ -36,7 +36,7 @@ func AppendPALP(dst []byte, points []lattice.Point, comment string) ([]byte, err
 func AppendKS(dst []byte, points []lattice.Point, h Header) ([]byte, error) {
 	var buf [96]byte
 	text := h.append(append(buf[:0], ' '))
-	if c, err := parseClaims(text); err != nil || c.header != h || h.MPoints <= 0 || h.MVertices <= 0 {
+	if c, err := polyfile.ParseLabels(text); err != nil || Header(c.Header) != h || h.MPoints <= 0 || h.MVertices <= 0 {
 		return dst, fmt.Errorf("the header %+v lacks the counts of M, or would not read back", h)
 	}
 	return appendMatrix(dst, points, text)
@@ -83,7 +83,7 @@ func appendMatrix(dst []byte, points []lattice.Point, text []byte) ([]byte, erro
 func AppendTOPCOM(dst []byte, points []lattice.Point, symmetries [][]int) ([]byte, error) {
 	dim, err := dimension(points)
 	if err == nil {
-		err = checkSize(int64(len(points)), int64(dim+1))
+		err = polyfile.CheckSize(int64(len(points)), int64(dim+1))
 	}
 	if err != nil {
 		return dst, err
@@ -98,6 +98,15 @@ func AppendTOPCOM(dst []byte, points []lattice.Point, symmetries [][]int) ([]byt
 		}
 	}
 	return appendList(appendList(dst, points, ",1]"), generators, "]"), nil
+}
+
+func isPermutation(p lattice.Point) bool {
+	for i, v := range slices.Sorted(slices.Values(p)) {
+		if v != int64(i) {
+			return false
+		}
+	}
+	return true
 }
 
 func appendList(dst []byte, rows []lattice.Point, rowEnd string) []byte {
@@ -125,7 +134,7 @@ func dimension(points []lattice.Point) (int, error) {
 			return 0, fmt.Errorf("point %d has %d coordinates, and the first has %d", i, len(p), dim)
 		}
 	}
-	return dim, checkSize(int64(len(points)), int64(dim))
+	return dim, polyfile.CheckSize(int64(len(points)), int64(dim))
 }
 
 // WritePALP writes what [AppendPALP] appends, or nothing.

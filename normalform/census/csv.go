@@ -1,25 +1,18 @@
 package census
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
-
+	"github.com/facetwork/facetwork/internal/tabular"
+	"github.com/facetwork/facetwork/internal/textio"
 	"github.com/facetwork/facetwork/lattice"
-	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/normalform"
 )
 
@@ -51,131 +44,83 @@ func WriteCSV(w io.Writer, facets iter.Seq2[Facet, error]) error {
 	return out.Error()
 }
 
-// ReadCSV yields the facets that [WriteCSV] wrote, also after a spreadsheet has
-// saved them with other separators, another encoding, or columns moved or added.
-// Each form is computed again from the vertices. An error is a [*polyio.Error]
-// with the given file name, and ends the sequence.
+// ReadCSV yields the facets that [WriteCSV] wrote, also gzipped, or after a
+// spreadsheet has saved them with other separators, another encoding, or columns
+// moved or added. Each form is computed again from the vertices. An error is a
+// *polyio.Error with the given file name, and ends the sequence.
 func ReadCSV(r io.Reader, name string) iter.Seq2[Facet, error] {
 	return func(yield func(Facet, error) bool) {
-		rows := newRowReader(r)
-		for {
-			f, err := rows.next()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			if parse, ok := errors.AsType[*csv.ParseError](err); ok {
-				rows.line, err = parse.Line, parse.Err
-			}
-			if err != nil {
-				yield(Facet{}, &polyio.Error{File: name, Line: rows.line, Err: err})
-				return
-			}
-			if !yield(f, nil) {
-				return
-			}
-		}
-	}
-}
-
-type rowReader struct {
-	csv   *csv.Reader
-	line  int
-	width int // of the header, or 0 before it
-	at    [len(csvColumns)]int
-}
-
-// separator finds the first one outside a comment.
-var separator = regexp.MustCompile(`(?:^|[\r\n])(?:[^#\r\n,;\t|][^\r\n,;\t|]*)?([,;\t|])`)
-
-func newRowReader(r io.Reader) *rowReader {
-	const peek = 1 << 16
-	text := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), peek)
-	start, _ := text.Peek(peek) // the transformer repeats an error at the next read
-	var lines io.Reader = text
-	if !bytes.Contains(start, []byte("\n")) {
-		lines = transform.NewReader(text, runes.Map(func(c rune) rune {
-			if c == '\r' {
-				return '\n'
-			}
-			return c
-		}))
-	}
-	rows := &rowReader{csv: csv.NewReader(lines), line: 1}
-	if found := separator.FindSubmatch(start); found != nil {
-		rows.csv.Comma = rune(found[1][0])
-	}
-	rows.csv.Comment, rows.csv.FieldsPerRecord, rows.csv.ReuseRecord = '#', -1, true
-	rows.csv.TrimLeadingSpace = rows.csv.Comma != '\t'
-	return rows
-}
-
-func (r *rowReader) next() (Facet, error) {
-	for {
-		row, err := r.csv.Read()
-		if errors.Is(err, io.EOF) && r.width == 0 {
-			err = errors.New("the file is empty")
+		in, err := textio.NewInput(r, name)
+		if err == nil {
+			err = readFacets(in, func(f Facet) bool { return yield(f, nil) })
 		}
 		if err != nil {
-			return Facet{}, err
-		}
-		r.line, _ = r.csv.FieldPos(0)
-		for i := range row {
-			row[i] = strings.TrimSpace(row[i])
-		}
-		switch {
-		case !slices.ContainsFunc(row, func(cell string) bool { return cell != "" }):
-		case r.width == 0 && row[0] == "sep=": // a note to spreadsheets
-		case r.width == 0:
-			if err := r.header(row); err != nil {
-				return Facet{}, err
-			}
-		case len(row) != r.width:
-			return Facet{}, fmt.Errorf("the row has %d cells, but the header has %d", len(row), r.width)
-		default:
-			return r.facet(row)
+			yield(Facet{}, err)
 		}
 	}
 }
 
-func (r *rowReader) header(row []string) error {
-	r.width = len(row)
+func readFacets(in *textio.Input, yield func(Facet) bool) error {
+	table, err := tabular.Open(in, tabular.Options{})
+	if err != nil {
+		return err
+	}
+	var at [len(csvColumns)]int
 	for i, name := range csvColumns {
-		named := func(cell string) bool { return strings.EqualFold(cell, name) }
-		if r.at[i] = slices.IndexFunc(row, named); r.at[i] < 0 {
-			return fmt.Errorf("the header has no column %q", name)
+		if at[i], err = table.Find(name); err != nil {
+			return err
 		}
-		if slices.ContainsFunc(row[r.at[i]+1:], named) {
-			return fmt.Errorf("the header has two columns %q", name)
+	}
+	for row, err := range table.Rows() {
+		if err != nil {
+			return err
+		}
+		if row.Repeat > 0 {
+			return in.Failf(row.Repeat, "a second census starts here; take one census of all the lists")
+		}
+		f, err := parseRow(in, row.Cells, at)
+		if err != nil {
+			return in.Fail(row.Line, err)
+		}
+		in.EndRecord()
+		if !yield(f) {
+			break
 		}
 	}
 	return nil
 }
 
-func (r *rowReader) facet(row []string) (Facet, error) {
+// parseRow reads the cells at the positions of csvColumns.
+func parseRow(in *textio.Input, cells []string, at [len(csvColumns)]int) (Facet, error) {
 	var numbers [4]int64
 	for i := range numbers {
-		cell := row[r.at[i]]
-		n, err := strconv.ParseInt(plainDigits(cell), 10, 64)
-		if numbers[i] = n; err != nil || n < 0 {
-			return Facet{}, fmt.Errorf("%s is %.40q, which is not a whole number written out in digits", csvColumns[i], cell)
+		var ok bool
+		if numbers[i], ok = parseCount(in, cells[at[i]]); !ok {
+			return Facet{}, fmt.Errorf("%s is %.40q, which is not a whole number written out in digits", csvColumns[i], cells[at[i]])
 		}
 	}
 	if numbers[0] != csvVersion {
 		return Facet{}, fmt.Errorf("the row has format version %d, and this release reads version %d", numbers[0], csvVersion)
 	}
-	form, err := ParseFacet(row[r.at[4]])
+	form, err := ParseFacet(cells[at[4]])
 	return Facet{Form: form, FirstH11: int(numbers[1]), Count: numbers[2], Polytopes: numbers[3]}, err
 }
 
-var scientific = regexp.MustCompile(`^(\d)(?:\.(\d*))?[eE]\+?0?(\d+)$`)
+// unclear matches 1.000, which may be a thousand, and 5E+09, which a narrow
+// column may have rounded.
+var unclear = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$|^\d+[eE]\+?0*[1-9]`)
 
-// plainDigits rewrites 12.0 and 1.2E+01 as 12. It leaves 1.2E+09, which a
-// spreadsheet may have rounded.
-func plainDigits(cell string) string {
-	if m := scientific.FindStringSubmatch(cell); m != nil && m[3] == strconv.Itoa(len(m[2])) {
-		return m[1] + m[2]
+// parseCount reads 12, also as 12.0, 12,0 or 1.2E+01.
+func parseCount(in *textio.Input, cell string) (int64, bool) {
+	if n, ok := textio.ParseDigits([]byte(cell)); ok {
+		return n, true
 	}
-	return strings.TrimSuffix(cell, ".0")
+	text := []byte(strings.Replace(cell, ",", ".", 1))
+	x, err := in.ParseRational(text, 40)
+	if err != nil || !x.IsInt() || x.Sign() < 0 || !x.Num().IsInt64() {
+		return 0, false
+	}
+	return x.Num().Int64(), !unclear.MatchString(cell) && !textio.MayBeRounded(text, x.Num())
 }
 
 // ParseFacet returns the affine normal form of the hull of a JSON list of points,

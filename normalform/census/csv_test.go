@@ -65,7 +65,7 @@ func TestCSVErrors(t *testing.T) {
 		"":                                   "f.csv:1: the file is empty",
 		"a,b\n":                              `f.csv:1: the header has no column "version"`,
 		"count," + header:                    `two columns "count"`,
-		header + "1,1,5\n":                   "f.csv:2: the row has 3 cells",
+		header + "1,1,5\n":                   "f.csv:2: polytopes is \"\"",
 		header + `2,1,5,1,"[[0],[1]]"`:       "version 2",
 		header + `1,1,5E+09,1,"[[0],[1]]"`:   `count is "5E+09"`,
 		header + `1,1,5,1,"[[0],[1]`:         "f.csv:2: ",

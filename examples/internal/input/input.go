@@ -30,7 +30,7 @@ type Source struct {
 // New adds the flag -homogeneous. builtin is the text read when no file is named.
 func New(app *cli.App, builtin string) *Source {
 	s := &Source{app: app, builtin: builtin, options: polyio.Options{Warn: app.Warn}}
-	app.Flags.Func("homogeneous", "`yes|no`: whether the points of a list carry TOPCOM's extra coordinate 1", func(v string) error {
+	app.Flags.Func("homogeneous", "`yes|no`: whether the points carry the extra coordinate 1 of TOPCOM or polymake", func(v string) error {
 		var ok bool
 		if s.options.Homogeneous, ok = map[string]polyio.Homogeneity{"yes": polyio.Yes, "no": polyio.No}[v]; !ok {
 			return errors.New("want yes or no")
@@ -56,6 +56,9 @@ func (s *Source) AddSideFlag() *Source {
 
 // Forces reports whether -lattice puts all the input on the given side.
 func (s *Source) Forces(side lattice.Side) bool { return s.side != nil && *s.side == side }
+
+// AllowFractions lets points such as (1/2, 0) through, scaled up to integers.
+func (s *Source) AllowFractions() { s.options.Fractions = true }
 
 // IgnoreSide lets records through whose side is open, for a run in which nothing
 // that is printed depends on the side. A filter may still need it.
@@ -103,7 +106,8 @@ func (s *Source) files() []iter.Seq2[polyio.Record, error] {
 // Polytope returns the hull of a record, or nil if the filters drop it.
 func (s *Source) Polytope(ctx context.Context, r polyio.Record) (*lattice.Polytope, error) {
 	if r.MaybeHomogeneous {
-		return nil, errors.New("every point ends in 1: pass -homogeneous yes if that is TOPCOM's extra coordinate, or -homogeneous no if the polytope is flat")
+		return nil, errors.New("every point ends in 1, or starts with it: pass -homogeneous yes if that is the extra coordinate " +
+			"of TOPCOM or polymake, or -homogeneous no if the polytope is flat")
 	}
 	p, err := lattice.NewPolytope(r.Points)
 	if err != nil {

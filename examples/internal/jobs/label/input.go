@@ -48,6 +48,7 @@ func (p *program) polytopes(ctx context.Context) ([]features.Facet, error) {
 			return nil, err
 		}
 		var facet features.Facet
+		record.MaybeHomogeneous = false // A facet is taken in its own span, which a constant coordinate does not change.
 		polytope, err := p.source.Polytope(ctx, record)
 		if err == nil {
 			facet, err = features.NewFacet(polytope)

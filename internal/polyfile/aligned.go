@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"encoding/binary"
@@ -33,8 +33,8 @@ func parseColumns(text []byte, dst []int64) int {
 			dst[j] = sign * int64(digit)
 			continue
 		}
-		v, err := parseInteger(textio.SkipSpace(column))
-		if err != nil {
+		v, ok := textio.ParseShort(textio.SkipSpace(column))
+		if !ok {
 			return 0
 		}
 		dst[j] = v

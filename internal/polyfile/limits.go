@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"fmt"
@@ -10,25 +10,28 @@ import (
 // Limits on one record. A file may hold any number of records.
 const (
 	MaxPoints      = 1 << 20
-	MaxDim         = textio.MaxDim
+	MaxDim         = 256
 	MaxCoordinates = 1 << 22 // points times dimension
+
+	MaxInequalities = 1 << 16
+	// MaxRationalBytes bounds the characters in a number of kind [Rationals].
+	MaxRationalBytes = 4000
 )
 
 const (
 	maxRecordTokens = 3 * MaxCoordinates
 	maxNumberBytes  = 400
-	maxTitleLines   = 1000
 	maxDepth        = 32
 	maxWarnings     = 20
 
-	maxWeights      = 64      // in one system
-	maxWeightSteps  = 1 << 23 // tries in the search for a system's monomials
-	maxInequalities = 1 << 16
-	maxElimination  = 1 << 26 // products of machine words, estimated
-	maxHullWork     = 1 << 27 // for turning inequalities into vertices
+	maxWeights     = 64      // in one system
+	maxWeightSteps = 1 << 23 // tries in the search for a system's monomials
+	maxElimination = 1 << 26 // products of machine words, estimated
+	maxHullWork    = 1 << 27 // for turning inequalities into vertices
 )
 
-func checkSize(points, dim int64) error {
+// CheckSize refuses a polytope past the limits.
+func CheckSize(points, dim int64) error {
 	switch {
 	case points > MaxPoints:
 		return textio.OverLimit(MaxPoints, "points in one polytope")
@@ -52,7 +55,7 @@ func checkElimination(m exact.Matrix) error {
 	order := float64(min(len(m), m.Cols()))
 	words := 1 + order/2*float64(bits)/64
 	if float64(len(m)*m.Cols())*order*words*words > maxElimination {
-		return fmt.Errorf("%w: too many or too long numbers for exact elimination", ErrLimit)
+		return fmt.Errorf("%w: too many or too long numbers for exact elimination", textio.ErrLimit)
 	}
 	return nil
 }

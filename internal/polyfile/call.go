@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"slices"
@@ -53,6 +53,9 @@ func (p *listReader) arguments(function, open token) (value, error) {
 	for count := 0; ; {
 		if closed, err := p.accept(closer); closed || err != nil {
 			all.matrix = all.matrix && all.shape == polytope || isMatrix
+			if name == "M" || name == "N" { // a point of one of Sage's lattices
+				all.side = new(statedSide(name))
+			}
 			return all, err
 		}
 		v, isData, err := p.argument()

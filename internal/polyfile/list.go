@@ -1,11 +1,11 @@
-package polyio
+package polyfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/textio"
-	"github.com/facetwork/facetwork/lattice"
 )
 
 // shape is how deeply a value is nested.
@@ -30,18 +30,20 @@ type value struct {
 	rows, cols int
 	// matrix marks a notation in which the points are as often the columns.
 	matrix bool
-	side   lattice.Side
-	header *Header
+	side   *Claims // nil if the text says nothing
+	cells  *triangulation
 }
 
 // listReader reads bracketed notations. They differ in their brackets and
 // wrapping, but all nest numbers in points and points in polytopes.
 type listReader struct {
 	lexer
-	stack []int64
-	held  func() error // emits a list that no later record may overtake
-	side  lattice.Side // named by an enclosing JSON object
-	axes  string       // the keys of the last point written as an object
+	stack   []Number
+	held    func() error // emits a list that no later record may overtake
+	side    *Claims      // named by an enclosing JSON object
+	axes    string       // the keys of the last point written as an object
+	lists   int          // that are open
+	dataKey string       // the key of the value being read, if that is no polytope
 }
 
 func (r *reader) readLists() error {
@@ -78,7 +80,7 @@ func (p *listReader) statement(first byte, v value) error {
 	case polytopes:
 		return p.checkEnd()
 	case empty:
-		return p.Fail(v.no, fmt.Errorf("%w: the list is empty", ErrEmpty))
+		return p.Fail(v.no, fmt.Errorf("%w: the list is empty", textio.ErrEmpty))
 	case number:
 		return p.Failf(v.no, "expected a list of points, found a number")
 	case point:
@@ -116,7 +118,10 @@ func (p *listReader) loosePoints(first value) error {
 		if err != nil {
 			return err
 		}
-		if t.kind == tokenEnd {
+		if t.kind == tokenLattice {
+			p.peeked, all.side = false, new(statedSide(string(t.text)))
+		}
+		if t.kind == tokenEnd || t.kind == tokenLattice {
 			all.matrix = first.matrix
 			return p.emitList(all)
 		}
@@ -133,50 +138,75 @@ func (p *listReader) addPoint(all *value, v value) error {
 	if all.rows > 0 && v.cols != all.cols {
 		return p.Failf(v.no, "ragged list: point %d has %d coordinates, and the first has %d", all.rows+1, v.cols, all.cols)
 	}
-	all.shape, all.cols = polytope, v.cols
-	if all.rows++; all.rows > MaxPoints {
-		return p.Fail(v.no, checkSize(int64(all.rows), 1))
+	if all.rows > 0 && v.side != nil && all.side != nil && v.side.IsM != all.side.IsM {
+		return p.Failf(v.no, "the list has points of both lattices, M and N")
+	}
+	all.shape, all.cols, all.side = polytope, v.cols, cmp.Or(v.side, all.side)
+	all.rows++
+	if all.rows > MaxPoints {
+		return p.Fail(v.no, CheckSize(int64(all.rows), 1))
 	}
 	return nil
 }
 
-// pop takes the points of v off the stack.
-func (p *listReader) pop(v value) []lattice.Point {
-	base := len(p.stack) - v.rows*v.cols
-	points := pointsOf(slices.Clone(p.stack[base:]), v.cols)
+// top returns the rows of v, which is on top of the stack, until the next push.
+func (p *listReader) top(v value) [][]Number {
+	switch v.shape {
+	case point:
+		return [][]Number{p.stack[len(p.stack)-v.cols:]}
+	case polytope:
+		return pointsOf(p.stack[len(p.stack)-v.rows*v.cols:], v.cols)
+	}
+	return nil
+}
+
+// pop takes the rows of v off the stack.
+func (p *listReader) pop(v value) [][]Number {
+	rows := p.top(v)
+	if rows == nil {
+		return nil
+	}
+	base := len(p.stack) - len(rows)*v.cols
+	rows = pointsOf(slices.Clone(p.stack[base:]), v.cols)
 	p.stack = p.stack[:base]
-	return points
+	return rows
+}
+
+// record takes the polytope v off the stack.
+func (p *listReader) record(v value) Record {
+	rec := Record{Points: p.pop(v), Line: v.no}
+	if v.side != nil {
+		rec.Claims = *v.side
+	}
+	if v.cells != nil {
+		rec.Simplices, rec.Heights = v.cells.simplices, v.cells.heights
+	}
+	return rec
 }
 
 func (p *listReader) emitList(v value) error {
+	if p.dataKey != "" {
+		return p.Failf(v.no, "%q holds lists that are nested too deeply", p.dataKey)
+	}
 	if err := p.release(); err != nil {
 		return err
 	}
-	return p.finish(v, Record{Points: p.pop(v)}, false)
+	return p.finish(v, p.record(v), false)
 }
 
 // finish emits the polytope v, whose points are in rec.
 func (p *listReader) finish(v value, rec Record, homogeneous bool) error {
-	rec.Line, rec.Side, rec.Header = v.no, v.side, v.header
-	if err := checkSize(int64(v.rows), int64(v.cols)); err != nil {
-		return p.Fail(v.no, err)
-	}
-	switch mode := p.opts.Homogeneous; {
-	case mode == Yes || mode == Auto && homogeneous:
-		if err := dehomogenise(&rec); err != nil {
-			return p.Fail(v.no, err)
-		}
-		return p.emit(rec)
-	case mode == Auto:
-		rec.MaybeHomogeneous = endsInOnes(rec.Points)
-	}
-	if 1 < v.rows && v.rows < v.cols && !endsInOnes(rec.Points) {
+	if 1 < v.rows && v.rows < v.cols && !homogeneous && p.opts.Homogeneous != Yes && !hasOnes(rec.Points) {
 		if v.matrix {
 			return p.Fail(v.no, errWide(v.rows, v.cols))
 		}
-		p.warnOnce(v.no, "the list has fewer points than coordinates; each inner list is read as a point, not as a row of a matrix whose columns are the points")
+		p.warnOnce(v.no, "the list has fewer points than coordinates, so the polytope is flat; each inner list is a point")
 	}
-	return p.emit(rec)
+	// A row that gives its side or a triangulation has its points as they are meant.
+	if (v.side != nil || v.cells != nil) && p.opts.Homogeneous == Auto && p.opts.Coordinates != Rationals && !homogeneous {
+		return p.emit(rec)
+	}
+	return p.emitVectors(rec, homogeneous)
 }
 
 // value parses anything that may stand in a list.
@@ -187,7 +217,7 @@ func (p *listReader) value() (value, error) {
 	}
 	switch {
 	case t.kind == tokenNumber || t.kind == tokenString:
-		n, err := parseInteger(t.text)
+		n, err := p.number(t.text, p.opts.Coordinates)
 		if err != nil {
 			return value{}, p.Fail(t.no, err)
 		}
@@ -214,11 +244,14 @@ func (p *listReader) value() (value, error) {
 }
 
 // list parses what follows the opening bracket. Items are separated by commas or,
-// as numpy and Sage print them, by blanks; in MATLAB's way, semicolons end rows.
+// as numpy and Sage print them, by blanks; in the way of MATLAB and Julia, semicolons
+// and, in the outermost list, line ends among blanks end rows.
 func (p *listReader) list(open token) (value, error) {
 	all := value{no: open.no, side: p.side}
 	row := value{shape: point, no: open.no}
-	var commas, blanks, wrapped bool
+	var commas, blanks bool
+	p.lists++
+	defer func() { p.lists-- }()
 	for separated := true; ; {
 		t, err := p.peek()
 		if err != nil {
@@ -238,9 +271,6 @@ func (p *listReader) list(open token) (value, error) {
 			if all.rows > 0 {
 				return all, p.addPoint(&all, row)
 			}
-			if wrapped && blanks && p.depth == 0 {
-				return all, p.Failf(row.no, "ambiguous: one point on several lines, or a point on each; put brackets around each point")
-			}
 			row.matrix = blanks
 			return row, nil
 		case t.kind == ',' && !separated:
@@ -253,6 +283,12 @@ func (p *listReader) list(open token) (value, error) {
 			}
 			row.cols = 0
 			continue
+		case t.kind == tokenNumber && t.no != row.no && row.cols > 0 && !separated && !commas && p.lists == 1 && p.dataKey == "":
+			separated, all.matrix = true, true
+			if err := p.addPoint(&all, row); err != nil {
+				return all, err
+			}
+			row.cols = 0
 		case isCloser(t.kind):
 			return all, p.Failf(t.no, "%v does not close the %q opened on line %d", t, open.kind, open.no)
 		}
@@ -265,7 +301,7 @@ func (p *listReader) list(open token) (value, error) {
 			if row.cols == 0 {
 				row.no = v.no
 			} else {
-				commas, blanks, wrapped = commas || separated, blanks || !separated, v.no != row.no
+				commas, blanks = commas || separated, blanks || !separated
 			}
 			row.cols++
 		} else if err := p.addItem(&all, row.cols > 0, v); err != nil {
@@ -279,7 +315,7 @@ func (p *listReader) list(open token) (value, error) {
 func (p *listReader) addItem(all *value, afterNumbers bool, v value) error {
 	switch {
 	case v.shape == empty:
-		return p.Fail(v.no, fmt.Errorf("%w: an inner list is empty", ErrEmpty))
+		return p.Fail(v.no, fmt.Errorf("%w: an inner list is empty", textio.ErrEmpty))
 	case afterNumbers || v.shape == number || all.shape != empty && (v.shape == point) != (all.shape == polytope):
 		return p.Failf(v.no, "ragged list: %v stands among items of another depth", v.shape)
 	case v.shape == point:

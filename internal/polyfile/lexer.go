@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ const (
 	tokenNumber = '0'
 	tokenName   = 'a'
 	tokenString = '"'
+	// tokenLattice is the line with which Sage ends a list of points. Its text is M or N.
+	tokenLattice = 'L'
 )
 
 type token struct {
@@ -46,7 +48,10 @@ var (
 	// Prompts and assignments, which may stand before a list.
 	leadIn = regexp.MustCompile(`^(sage:|>>>|julia>|(In|Out) ?\[[0-9]*\](:=|:|=)|[\pL_][\pL0-9_ ]*(:=|=|:))`)
 	// Lines of a program or of its output that say nothing about the points.
-	aside = regexp.MustCompile("^(import |from \\S+ import |```|in [0-9]+-d lattice [MN]\\s*$)")
+	aside       = regexp.MustCompile("^(import |from \\S+ import |```)")
+	sageLattice = regexp.MustCompile(`^in [0-9]+-d lattice [MN]\s*$`)
+	// The name of a list whose rows are no points.
+	notPointsName = regexp.MustCompile(`(?i)^(ieqs|ineqs|inequalities|eqns|equations) *[:=]`)
 )
 
 func (x *lexer) peek() (token, error) {
@@ -108,12 +113,15 @@ func (x *lexer) skipToToken() error {
 			x.rest = x.rest[len(sageVertex):]
 		case x.depth == 0 && (isLetter(c) || c == '>' || c == '`'):
 			head := x.rest[:min(len(x.rest), 80)]
-			if textio.HasPrefix(head, "M(") || textio.HasPrefix(head, "N(") {
+			if textio.HasPrefix(head, "M(") || textio.HasPrefix(head, "N(") || textio.HasPrefix(head, "in ") && sageLattice.Match(head) {
 				return nil
 			}
 			// The patterns are slow, so they count for more against the limit.
 			if x.spentTokens += 1000; x.spentTokens > maxRecordTokens {
 				return x.Fail(x.no, textio.OverLimit(maxRecordTokens/1000, "statements for one polytope"))
+			}
+			if notPointsName.Match(head) {
+				return x.Failf(x.no, "the rows of %s are no points; give inequalities in cddlib's H-format", textio.Quote(head))
 			}
 			if aside.Match(head) {
 				x.rest = nil
@@ -158,6 +166,10 @@ func (x *lexer) scanToken() error {
 		// All of "1-2" or "2*x" is one bad number, not two good ones.
 		for kind = tokenNumber; n < len(text) && !endsWord[text[n]]; n++ {
 		}
+	case x.depth == 0 && textio.HasPrefix(text, "in ") && sageLattice.Match(text):
+		text = textio.Trim(text)
+		x.tok, x.rest = token{tokenLattice, text[len(text)-1:], x.no}, nil
+		return nil
 	case isLetter(kind):
 		for kind = tokenName; n < len(text) && (isLetter(text[n]) || textio.IsDigit(text[n]) || text[n] == '.'); n++ {
 		}

@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"bytes"
@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/textio"
-	"github.com/facetwork/facetwork/lattice"
 )
 
 // weightSystem is a combined weight system with its quotients. Its Newton
@@ -73,12 +72,13 @@ func cutNaturals(text []byte) ([]int64, []byte, error) {
 		if i := bytes.IndexByte(field, '/'); i > 0 {
 			field, rest = field[:i], textio.SkipSpace(text)[i:]
 		}
+		field = bytes.TrimSuffix(field, []byte("=d")) // marks the degree in the list of fourfolds
 		v, ok := textio.ParseDigits(field)
 		switch {
 		case !ok && len(bytes.Trim(field, "0123456789")) > 0:
 			return nil, nil, errNoWeights
 		case !ok || v > maxWeight:
-			return nil, nil, fmt.Errorf("%w: a weight or degree above 10^15", ErrLimit)
+			return nil, nil, fmt.Errorf("%w: a weight or degree above 10^15", textio.ErrLimit)
 		case len(numbers) == maxWeights*maxWeights:
 			return nil, nil, textio.OverLimit(len(numbers), "weights")
 		}
@@ -131,7 +131,7 @@ func splitSystems(numbers []int64) ([][]int64, error) {
 
 // newtonPoints returns all lattice points of the Newton polytope, in a basis of
 // the lattice that the weights and quotients cut out.
-func (s *weightSystem) newtonPoints() ([]lattice.Point, error) {
+func (s *weightSystem) newtonPoints() ([][]Number, error) {
 	search, err := newMonomialSearch(s)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package polyio
+package polyfile
 
 import (
 	"cmp"
@@ -21,8 +21,7 @@ type monomialSearch struct {
 
 	// At each depth: the exponents so far, and the unspent degree of each system.
 	exponents, left exact.Matrix
-	point           []int64
-	found           []int64
+	point, found    []Number
 	steps           int
 }
 
@@ -72,7 +71,7 @@ func newMonomialSearch(s *weightSystem) (*monomialSearch, error) {
 	m.pivots = append(m.pivots, n)
 
 	dim := len(m.basis)
-	m.point = make([]int64, dim)
+	m.point = make([]Number, dim)
 	m.exponents, m.left = exact.NewMatrix(dim+1, n), exact.NewMatrix(dim+1, k)
 	for j := range n {
 		m.exponents[0][j] = exact.New(1)
@@ -87,7 +86,7 @@ func newMonomialSearch(s *weightSystem) (*monomialSearch, error) {
 func (m *monomialSearch) extend(depth int) error {
 	if depth == len(m.basis) {
 		m.found = append(m.found, m.point...)
-		if err := checkSize(int64(len(m.found)/depth), int64(depth)); err != nil {
+		if err := CheckSize(int64(len(m.found)/depth), int64(depth)); err != nil {
 			return fmt.Errorf("the weight system has too many monomials: %w", err)
 		}
 		return nil
@@ -110,7 +109,7 @@ func (m *monomialSearch) extend(depth int) error {
 		}
 		if fits {
 			var ok bool
-			if m.point[depth], ok = y.Int64(); !ok {
+			if m.point[depth].Int, ok = y.Int64(); !ok {
 				return fmt.Errorf("a coordinate of the Newton polytope %w", errRange)
 			}
 			if err := m.extend(depth + 1); err != nil {
