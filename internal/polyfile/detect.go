@@ -167,7 +167,7 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 		return cddFormat, nil
 	case labelled || numeric && bytes.Contains(text, []byte("/Z")):
 		return palpFormat, nil
-	case !numeric && listLine.Match(text):
+	case !numeric && listLine.Match(proseHodge.ReplaceAll(text, nil)):
 		return listFormat, nil
 	case headed && hasDigit(text):
 		return tableFormat, nil
