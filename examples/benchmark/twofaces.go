@@ -1,0 +1,181 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/facetwork/facetwork/internal/realdata"
+	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/twoface"
+)
+
+// eachPolytope calls do with the Hodge numbers and the points to triangulate of each
+// polytope of the list.
+func (b *bench) eachPolytope(ctx context.Context, do func(lattice.Hodge, *triangulate.Configuration) error) error {
+	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
+		if err != nil {
+			return err
+		}
+		hodge, err := p.Hodge(ctx, lattice.N)
+		if err != nil {
+			return err
+		}
+		c, err := triangulate.ToricPoints(ctx, p)
+		if err != nil {
+			return err
+		}
+		if err := do(hodge, c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// twoFaceSums adds up the 2-face triangulations and their classes by h11.
+func (b *bench) twoFaceSums(ctx context.Context) error {
+	type sums struct{ polytopes, triangulations, classes, favourableClasses int64 }
+	byH11, start := map[int]sums{}, cpuSeconds()
+	err := b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
+		tally, err := twoface.Count(ctx, c, &twoface.Options{Classes: true})
+		s := byH11[hodge.H11]
+		s.polytopes++
+		s.triangulations += tally.Triangulations
+		s.classes += tally.Classes
+		if hodge.Favourable {
+			s.favourableClasses += tally.Classes
+		}
+		byH11[hodge.H11] = s
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, h11 := range slices.Sorted(maps.Keys(byH11)) {
+		s := byH11[h11]
+		b.printf("h11 = %d: %d polytopes, %d 2-face triangulations, %d + %d classes (favourable + not)",
+			h11, s.polytopes, s.triangulations, s.favourableClasses, s.classes-s.favourableClasses)
+	}
+	b.printf("%.1f s of CPU", cpuSeconds()-start)
+	return nil
+}
+
+// twoFaceList times the first 10^5 with their heights, for three polytopes that have
+// so many at every fifth h11 up to 40.
+func (b *bench) twoFaceList(ctx context.Context) error {
+	const wanted, each = 100_000, 3
+	times := map[int][]float64{}
+	err := b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
+		if hodge.H11%5 != 0 || hodge.H11 < 15 || hodge.H11 > 40 || len(times[hodge.H11]) == each {
+			return nil
+		}
+		listed, start := 0, cpuSeconds()
+		for t, err := range twoface.All(ctx, c, nil) {
+			if err != nil {
+				return err
+			}
+			t.Heights()
+			listed++
+			if listed == wanted {
+				times[hodge.H11] = append(times[hodge.H11], 1e6*(cpuSeconds()-start)/wanted)
+				break
+			}
+		}
+		return nil
+	})
+	for _, h11 := range slices.Sorted(maps.Keys(times)) {
+		b.printf("listing with heights, h11 = %d: %.1f µs of CPU each", h11, times[h11])
+	}
+	return err
+}
+
+// twoFaceReach estimates with the defaults for every polytope of the list, and sums
+// up by tens of h11.
+func (b *bench) twoFaceReach(ctx context.Context) error {
+	type band struct {
+		refused                int
+		logs, stdErrs, seconds []float64
+	}
+	bands, random := map[int]band{}, rand.New(rand.NewPCG(b.app.Seed, 0))
+	err := b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
+		start := cpuSeconds()
+		e, err := twoface.EstimateCount(ctx, c, &twoface.Options{Seed: random.Uint64(), Workers: 1})
+		key := (hodge.H11 - 1) / 10
+		s := bands[key]
+		if triangulate.OutOfReach(err) {
+			s.refused++
+		} else if err != nil {
+			return err
+		} else {
+			s.logs, s.stdErrs = append(s.logs, e.Log10), append(s.stdErrs, e.StdErr)
+		}
+		s.seconds = append(s.seconds, cpuSeconds()-start)
+		bands[key] = s
+		return nil
+	})
+	for _, key := range slices.Sorted(maps.Keys(bands)) {
+		s := bands[key]
+		b.printf("h11 = %d to %d: %d polytopes, %d refused; seconds of CPU: median %.3f, most %.3f",
+			10*key+1, 10*key+10, len(s.seconds), s.refused, median(s.seconds), slices.Max(s.seconds))
+		if len(s.logs) > 0 {
+			b.printf("    median log10 %.1f; standard error: median %.3f, most %.3f", median(s.logs), median(s.stdErrs), slices.Max(s.stdErrs))
+		}
+	}
+	return err
+}
+
+// twoFaceCoverage holds both methods against exact counts of 10^3 to 10^5, on the
+// first 400 polytopes of the list that have one. Counting decides which those are.
+func (b *bench) twoFaceCoverage(ctx context.Context) error {
+	const cases, fewest, budget = 400, 1000, 200_000
+	var results [2]calibration
+	random, done := rand.New(rand.NewPCG(b.app.Seed, 0)), 0
+	err := b.eachPolytope(ctx, func(_ lattice.Hodge, c *triangulate.Configuration) error {
+		if done == cases {
+			return nil
+		}
+		tally, err := twoface.Count(ctx, c, &twoface.Options{Budget: budget})
+		if triangulate.OutOfReach(err) || err == nil && tally.Triangulations < fewest {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		done++
+		for _, method := range []twoface.Method{twoface.Transfer, twoface.Flips} {
+			start := cpuSeconds()
+			e, err := twoface.EstimateCount(ctx, c, &twoface.Options{Method: method, Seed: random.Uint64(), Workers: 1})
+			if err != nil {
+				return err
+			}
+			low, high := e.Interval()
+			results[method].add(math.Log10(float64(tally.Triangulations)), e.Log10, low, high, cpuSeconds()-start)
+		}
+		return nil
+	})
+	b.printf("2-faces by transfer matrices: %v", &results[twoface.Transfer])
+	b.printf("2-faces by flips: %v", &results[twoface.Flips])
+	return err
+}
+
+// twoFaceMethods estimates for each polytope of the list by both methods.
+func (b *bench) twoFaceMethods(ctx context.Context) error {
+	return b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
+		line := fmt.Sprintf("h11 = %d:", hodge.H11)
+		for method, name := range []string{twoface.Transfer: "transfer", twoface.Flips: "flips"} {
+			start := cpuSeconds()
+			e, err := twoface.EstimateCount(ctx, c, &twoface.Options{Method: twoface.Method(method), Seed: b.app.Seed, Workers: b.app.Workers})
+			if err != nil {
+				return err
+			}
+			low, high := e.Interval()
+			line += fmt.Sprintf("  %s %.3f ± %.3f (%.2f to %.2f), %.1f s of CPU", name, e.Log10, e.StdErr, low, high, cpuSeconds()-start)
+		}
+		b.printf("%s", line)
+		return nil
+	})
+}
