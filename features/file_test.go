@@ -71,6 +71,16 @@ func TestRoundTrip(t *testing.T) {
 	require.Len(t, left, 1)
 }
 
+func TestUnpackedAndSavedByASpreadsheet(t *testing.T) {
+	packed, text := golden(t)
+	want, err := Read(bytes.NewReader(packed))
+	require.NoError(t, err)
+	saved := strings.NewReplacer("version 1", "version 1,,,", "false", "FALSE", "\n", "\r\n").Replace(text)
+	got, err := Read(strings.NewReader("\ufeff" + saved))
+	require.NoError(t, err)
+	require.Equal(t, want, got)
+}
+
 func TestDamage(t *testing.T) {
 	packed, text := golden(t)
 	for n := range packed {

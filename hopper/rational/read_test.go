@@ -21,6 +21,11 @@ var spellings = []string{
 	"\ufeff* a comment\r\n" + strings.ReplaceAll(triangle, "\n", "\r\n"),
 	"V-representation\nbegin\n3 3 real\n1 0 0\n1 1.5 0\n2 0 -2e-1\nend\n",
 	"H-representation\nbegin\n3 3 integer\n0 1 0\n0 0 -1\n3 -2 30\nend\n",
+	"[[0, 0], [3/2, 0], [0, -0.1]]",
+	"[[0,0,1],[3/2,0,1],[0,-1/10,1]]\n[]\n",
+	"POINTS\n1 0 0\n1 3/2 0\n1 0 -1/10\n",
+	"x,y,id\n0,0,7\n1.5,0,8\n0,-0.1,9\n",
+	"x,y,colour\n0,0,red\n1.5,0,red\n0,-0.1,blue\n",
 	"0 0\n1.5 0\n0 -0.1\n",
 	"0;0\n1.500;0\n0;-0.100\n",
 	"My triangle\n\nx;y\n0;0\n1,5;0\n0;-0,1\n",
@@ -49,6 +54,7 @@ func TestErrorsNameTheLineAndCause(t *testing.T) {
 		"0;0\n3.053;0\n0;27\n": "f:2: column 1: ambiguous: 3.053",
 		"0 0\n1/0 0\n0 1\n":    "f:2",
 		"0 0\n1e999999999 0\n": "f:2",
+		"0,1,2\n0,0,1\n":       "f:1: ambiguous",
 		triangle + triangle:    "second polytope",
 		"V-representation\nbegin\n3 3 rational\n1 0 0\n1 1 0\n0 0 1\nend\n": "f:6",
 		"V-representation\nbegin\n1000000000 3 rational\n":                  "f:3",
@@ -57,6 +63,15 @@ func TestErrorsNameTheLineAndCause(t *testing.T) {
 		_, err := rational.Read(t.Context(), strings.NewReader(text), "f")
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestTheBasesOfAPrismMayStandApart(t *testing.T) {
+	const prism = "# top\n0 0 2\n1 0 2\n0 1 2\n1 1 2\n# bottom\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n"
+	p, err := rational.Read(t.Context(), strings.NewReader(prism), "f")
+	require.NoError(t, err)
+	assert.Len(t, p.Vertices(), 8)
+	_, err = rational.Read(t.Context(), strings.NewReader("0 0\n1 0\n0 1\n\n5 5\n6 5\n5 6\n"), "f")
+	assert.ErrorContains(t, err, "2 blocks")
 }
 
 func TestCommentsStayText(t *testing.T) {

@@ -153,7 +153,7 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 	isLabelledRow := !numeric && !labelled && (twoCells.Match(bracketed.ReplaceAll(text, []byte("_$2"))) ||
 		headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0)
 	switch {
-	case isLabelledRow || holdsLists && closerOf(text[0]) == 0 && listLine.Match(text) && listCell.Match(text):
+	case isLabelledRow, listLine.Match(text) && (text[0] == '"' || holdsLists && closerOf(text[0]) == 0 && listCell.Match(text)):
 		return tableFormat, nil
 	case text[0] == '%' || text[0] == '*' || textio.HasPrefix(text, "//"):
 		return unknown, nil

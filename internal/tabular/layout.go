@@ -44,8 +44,8 @@ func (s shape) fits(row Row) bool {
 // needed returns the number of cells up to the last value.
 func (s shape) needed() int { return strings.LastIndexByte(string(s), 'v') + 1 }
 
-// usualShape returns the shape whose rows hold the most values. Prose has
-// numbers too, but few, and seldom in the same places.
+// usualShape returns the shape whose rows hold the most values and the fewest
+// words. Prose has numbers too, but few, and seldom in the same places.
 func usualShape(rows []Row) (usual shape) {
 	weights := map[shape]int{}
 	for _, row := range rows {
@@ -56,7 +56,10 @@ func usualShape(rows []Row) (usual shape) {
 			}
 		}
 		s := shape(marks)
-		weights[s] += strings.Count(string(s), "v")
+		values := strings.Count(string(s), "v")
+		if values > 0 {
+			weights[s] += max(1, 2*values-(len(s)-values))
+		}
 		if weights[s] > weights[usual] {
 			usual = s
 		}

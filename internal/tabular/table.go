@@ -93,7 +93,8 @@ func (t *Table) readHead() (head []line, err error) {
 			t.Delimiter = rune(named[1][0])
 			continue
 		}
-		if head = append(head, l); !l.comment {
+		head = append(head, l)
+		if !l.comment {
 			rows, size = rows+1, size+len(l.text)
 		}
 	}
@@ -113,12 +114,14 @@ func (t *Table) layOut(head []line, rows []Row, mode Header) error {
 	if err != nil {
 		return err
 	}
-	for _, title := range rows[:titles] {
-		if countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, func(c string) bool { return c != "" && !isValue(c) }) {
+	for i, title := range rows[:titles] {
+		onlyValues := countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, func(c string) bool { return c != "" && !isValue(c) })
+		if onlyValues || i == body-1 && endsInNumbers(title) {
 			return t.in.Failf(title.Line, "this row of numbers is not part of the table below it; if it is a title, start it with #")
 		}
 	}
-	if t.Titles = titles; titles > 0 && titles < len(rows) {
+	t.Titles = titles
+	if titles > 0 && titles < len(rows) {
 		t.note("passed over the text above line %d", rows[titles].Line)
 	}
 	if t.Names == nil && body < len(rows) {
@@ -209,13 +212,18 @@ func (t *Table) isNote(row Row, afterNote bool) bool {
 	n, filled := t.shape.tally(row.Cells), countFilled(row.Cells)
 	sameWidth := filled == len(t.shape)
 	switch {
-	case n.missing > 0:
+	case n.missing > 0 || endsInNumbers(row):
 		return false
 	case n.values > 0:
 		return t.Delimiter == ' ' && !sameWidth && 2*n.values < filled && filled > 3
 	}
 	return apart || !sameWidth
 }
+
+var twoNumbers = regexp.MustCompile(`(^|[\s,;|(\[{])[-+]?[0-9.]+[\s,;|]+[-+]?[0-9.]+\W*$`)
+
+// endsInNumbers reports a line that may be a row in another notation.
+func endsInNumbers(row Row) bool { return twoNumbers.MatchString(strings.Join(row.Cells, " ")) }
 
 var summary = regexp.MustCompile(`(?i)^(grand |sub-?)?(totals?|sum|mean|average):?$`)
 
