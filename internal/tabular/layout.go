@@ -57,8 +57,11 @@ func usualShape(rows []Row) (usual shape) {
 		}
 		s := shape(marks)
 		values := strings.Count(string(s), "v")
-		if values > 0 {
-			weights[s] += max(1, 2*values-(len(s)-values))
+		switch words := len(s) - values; {
+		case words == 0 && values > 1 && weights[s] > 0: // No prose has two such lines.
+			weights[s] += headLines * values
+		case values > 0:
+			weights[s] += max(1, 2*values-words)
 		}
 		if weights[s] > weights[usual] {
 			usual = s

@@ -178,7 +178,7 @@ func TestHeadingsOfAnIndex(t *testing.T) {
 		{text: "x,y,h11\n1,0,1\n0,1,1\n-1,-1,1\n", err: `ambiguous: column "h11"`},
 		{text: "x,y\n1,0\n0,1\nx,y\n-1,-1\n", err: "f:4: the header is repeated"},
 		{text: "name,x,y\na,1,0\n#2,0,1\nc,-1,-1\n", err: "f:3: ambiguous: this line may be a comment or a row"},
-		{text: "1;0\n0,1\n-1,-1\n1,1\n", err: "f:1: "},
+		{text: "1;0\n0,2\n-1,-1\n1,1\n", err: "f:1: "},
 		{text: "1 0 0\n0 1 0\n0 0 1\n-1 -1 -1\n(1,1,0)\n", err: "f:5: "},
 		{text: "1,0\n-,-\n0,1\n-1,-1\n", err: "f:2: "},
 		{text: "id,corners\n1,\"[[1,0],[0,1],[-1,-1]]\"\n", err: "f:2: "},
