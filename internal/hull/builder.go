@@ -1,132 +1,135 @@
 package hull
 
 import (
-	"cmp"
-	"context"
 	"math/bits"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/bitset"
+	"github.com/facetwork/facetwork/internal/exact"
 )
 
-// builder is the combinatorial half of the double description method. Only
-// inputs found outside the hull so far are inserted and given a bit, so the
-// incidence sets stay short when most inputs are interior.
+// builder is the double description method. Only inputs found outside the hull so
+// far are inserted and given a bit, so the incidence sets stay short when most
+// inputs are interior.
 type builder struct {
+	budget
+	small smallArithmetic
+	large *largeArithmetic // nil while small suffices
+
 	rank      int
 	words     int      // length of an incidence set
 	incidence []uint64 // for each facet, the inserted inputs on it
 	inserted  []int    // the input behind each bit
-	work      int64    // what is left of the allowance
+	// dual marks the normals that are dual to an input of the first simplex.
+	dual []bool
 
-	order              []int
 	signs              []int8
 	positive, negative []int32
 	near               []int32
 	pairs              []pair
 	common             bitset.Set
+	index              facetIndex
 }
+
+// reset starts on inputs of the given rank, one after another.
+func (b *builder) reset(limits budget, input []int64, rank int) {
+	b.budget, b.large, b.rank, b.words, b.inserted = limits, nil, rank, bitset.Words(rank), b.inserted[:0]
+	b.incidence = append(b.incidence[:0], make([]uint64, rank*b.words)...)
+	b.dual = append(b.dual[:0], make([]bool, rank)...)
+	b.keepInRange(b.small.reset(input, rank))
+}
+
+// keepInRange goes over to the large arithmetic unless the small one is still safe.
+func (b *builder) keepInRange(safe bool) {
+	if !safe && b.large == nil {
+		b.large = enlarge(&b.small)
+	}
+}
+
+// push appends an input.
+func (b *builder) push(v exact.Vector) {
+	at := len(b.small.input)
+	for j := 0; j < len(v) && b.large == nil; j++ {
+		x, fits := v[j].Int64()
+		b.small.input = append(b.small.input, x)
+		if !fits || !exact.Within(b.small.input[at+j:], InputBits) {
+			b.small.input = b.small.input[:at]
+			b.keepInRange(false)
+		}
+	}
+	if b.large != nil {
+		b.large.input.append(v)
+	}
+}
+
+func (b *builder) numFacets() int { return len(b.incidence) / b.words }
 
 func (b *builder) facet(i int) bitset.Set { return b.incidence[i*b.words : (i+1)*b.words] }
 
-func (b *builder) run(ctx context.Context, a arithmetic, n, rank int, maxWork int64) ([]int, error) {
-	b.rank, b.words, b.inserted, b.work = rank, bitset.Words(rank), b.inserted[:0], maxWork
-	b.chooseOrder(a, n)
-	if err := b.startSimplex(a); err != nil {
-		return nil, err
+func (b *builder) normal(i int) exact.Vector {
+	if b.large != nil {
+		return b.large.normals.rows[i]
 	}
-	for _, v := range b.order {
-		if v < 0 {
-			continue
-		}
-		if err := b.insert(ctx, a, v); err != nil {
-			return nil, err
-		}
-	}
-	return b.vertices(), nil
+	return exact.VectorOf(b.small.normal(i))
 }
 
-// chooseOrder puts the inputs farthest from the centroid first when there are
-// many, since those are the likeliest vertices.
-func (b *builder) chooseOrder(a arithmetic, n int) {
-	b.order = b.order[:0]
-	for v := range n {
-		b.order = append(b.order, v)
-	}
-	if n <= 64 {
-		return
-	}
-	distance := make([]float64, n)
-	for j := range b.rank {
-		mean := 0.0
-		for v := range n {
-			mean += a.approximate(v, j)
-		}
-		for v := range n {
-			d := a.approximate(v, j) - mean/float64(n)
-			distance[v] += float64(d * d) // the conversion forbids a fused, machine-dependent rounding
-		}
-	}
-	slices.SortStableFunc(b.order, func(v, w int) int { return cmp.Compare(distance[w], distance[v]) })
-}
+// spans reports whether the first simplex is complete.
+func (b *builder) spans() bool { return len(b.inserted) >= b.rank }
 
-// startSimplex finds a basis among the inputs, marking them -1 in the order,
-// and leaves its dual basis as the normals.
-func (b *builder) startSimplex(a arithmetic) error {
-	b.signs = slices.Grow(b.signs[:0], b.rank)[:b.rank]
-	b.incidence = append(b.incidence[:0], make([]uint64, b.rank*b.words)...)
-	used := bitset.New(b.rank)
-	for at, v := range b.order {
-		if !a.evaluate(v, b.signs) {
-			return errRange
-		}
-		k := 0
-		for k < b.rank && (b.signs[k] == 0 || used.Has(k)) {
-			k++
-		}
-		if k == b.rank {
-			continue
-		}
-		if !a.eliminate(k) {
-			return errRange
-		}
-		if b.work -= 16 * int64(b.rank*b.rank) * a.cost(); b.work < 0 {
-			return ErrTooLarge
-		}
-		used.Add(k)
-		for i := range b.rank {
-			if i != k {
-				b.facet(i).Add(len(b.inserted))
-			}
-		}
-		b.inserted, b.order[at] = append(b.inserted, v), -1
-		if len(b.inserted) == b.rank {
-			return nil
-		}
-	}
-	return ErrFlat
-}
-
-// facetCost is the work charged for making a facet, besides its arithmetic. It
-// bounds the memory too.
-const facetCost = 256
-
-func (b *builder) insert(ctx context.Context, a arithmetic, v int) error {
-	count := len(b.incidence) / b.words
-	cost := a.cost()
-	if cost > 1 && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
+// evaluate stores the sign of each normal on input v.
+func (b *builder) evaluate(v int) error {
+	count := b.numFacets()
 	b.signs = slices.Grow(b.signs[:0], count)[:count]
-	if !a.evaluate(v, b.signs) {
-		return errRange
+	if b.large == nil {
+		b.keepInRange(b.small.evaluate(v, b.signs))
 	}
+	if b.large != nil {
+		return b.large.evaluate(&b.budget, v, b.signs)
+	}
+	return b.spend(count * (b.rank + 2))
+}
+
+// extendSimplex takes input v into the first simplex if it is independent of those
+// there. The normals are a dual basis of that simplex, and a basis of the rest.
+func (b *builder) extendSimplex(v int) (taken bool, err error) {
+	if err := b.evaluate(v); err != nil {
+		return false, err
+	}
+	k := 0
+	for k < b.rank && (b.signs[k] == 0 || b.dual[k]) {
+		k++
+	}
+	if k == b.rank {
+		return false, nil
+	}
+	if b.large == nil {
+		b.keepInRange(b.small.eliminate(k))
+		err = b.spend(b.rank * b.rank * smallCombination)
+	} else {
+		err = b.large.eliminate(&b.budget, k)
+	}
+	b.dual[k] = true
+	for i := range b.rank {
+		if i != k {
+			b.facet(i).Add(len(b.inserted))
+		}
+	}
+	b.inserted = append(b.inserted, v)
+	return true, err
+}
+
+// smallCombination is the work of an entry of a new normal in int64.
+const smallCombination = 12
+
+// insert replaces the facets that input v sees by those that join it to their horizon.
+func (b *builder) insert(v int) error {
+	if err := b.evaluate(v); err != nil {
+		return err
+	}
+	count := len(b.signs)
 	positive, negative := slices.Grow(b.positive[:0], count)[:count], slices.Grow(b.negative[:0], count)[:count]
 	np, nn := split(b.signs, positive, negative)
 	b.positive, b.negative = positive[:np], negative[:nn]
-	if b.work -= int64(count*b.rank) * cost; b.work < 0 {
-		return ErrTooLarge
-	}
 	if nn == 0 {
 		return nil
 	}
@@ -135,33 +138,78 @@ func (b *builder) insert(ctx context.Context, a arithmetic, v int) error {
 	if bit == 64*b.words {
 		b.widen(count)
 	}
+	if err := b.findHorizon(); err != nil {
+		return err
+	}
+	if err := b.replaceNormals(); err != nil {
+		return err
+	}
+	b.replaceIncidence(bit)
+	return nil
+}
 
+// fewFacets is the most facets for which the horizon is found with no index.
+const fewFacets = 256
+
+// findHorizon lists the pairs of a positive and a negative facet that share a ridge.
+func (b *builder) findHorizon() error {
 	b.pairs = b.pairs[:0]
-	for k, n := range b.negative {
-		before := len(b.pairs)
-		if b.words == 1 {
+	if b.words == 1 && len(b.signs) <= fewFacets && b.large == nil {
+		for _, n := range b.negative {
 			b.neighboursInOneWord(n)
-		} else {
-			b.neighbours(n, count)
 		}
-		if b.work -= int64(np*b.words) + int64(len(b.pairs)-before)*(facetCost+16*int64(b.rank)*cost); b.work < 0 {
-			return ErrTooLarge
+		return b.spend(len(b.negative) * len(b.positive))
+	}
+	if err := b.index.build(b); err != nil {
+		return err
+	}
+	room := b.share(b.memory)/b.bytesPerFacet() - int64(len(b.signs))
+	for _, n := range b.negative {
+		if err := b.spend(b.index.neighbours(b, n)); err != nil {
+			return err
 		}
-		if count > 256 && k%16 == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
+		if int64(len(b.pairs)) > room {
+			return b.tooMuchMemory()
 		}
 	}
-	if !a.combine(b.pairs) {
-		return errRange
+	return nil
+}
+
+// bytesPerFacet bounds the memory of a facet. A list that grows is there twice, the
+// index holds its incidences about twice more, and the result once.
+func (b *builder) bytesPerFacet() int64 {
+	const lists = 96
+	normal := 24 * b.rank
+	if b.large != nil {
+		normal = b.large.bytesPerNormal()
 	}
-	a.remove(b.negative)
+	return int64(normal + 40*b.words + lists)
+}
+
+func (b *builder) replaceNormals() error {
+	if b.large != nil {
+		if err := b.large.combine(&b.budget, b.pairs); err != nil {
+			return err
+		}
+		b.large.normals.remove(b.negative)
+		return nil
+	}
+	safe := b.small.combine(b.pairs)
+	b.small.normals = removeRows(b.small.normals, b.rank, b.negative)
+	b.keepInRange(safe)
+	return b.spend(len(b.pairs) * (b.rank*smallCombination + 2*b.words))
+}
+
+func (b *builder) replaceIncidence(bit int) {
 	if b.words == 1 {
 		b.incidence = removeRows(extendInOneWord(b.incidence, b.signs, b.pairs, 1<<bit), 1, b.negative)
-		return nil
+		return
 	}
 	word, mask := bit/64, uint64(1)<<(bit%64)
 	for i, s := range b.signs {
-		b.incidence[i*b.words+word] |= mask * uint64(^s&1)
+		if s == 0 {
+			b.incidence[i*b.words+word] |= mask
+		}
 	}
 	for _, pr := range b.pairs {
 		p, n := int(pr.positive)*b.words, int(pr.negative)*b.words
@@ -171,7 +219,6 @@ func (b *builder) insert(ctx context.Context, a arithmetic, v int) error {
 		b.incidence[len(b.incidence)-b.words+word] |= mask
 	}
 	b.incidence = removeRows(b.incidence, b.words, b.negative)
-	return nil
 }
 
 // split lists the places of the positive and of the negative signs, without
@@ -196,58 +243,32 @@ func (b *builder) widen(count int) {
 	b.words++
 }
 
-// neighbours records the positive facets that share a ridge with facet n: those
-// with enough inputs in common with it that no third facet has them all. If
-// either facet is a simplex, the count alone decides.
-func (b *builder) neighbours(n int32, count int) {
-	b.common = slices.Grow(b.common[:0], b.words)[:b.words]
-	own := b.facet(int(n))
-	simplex := own.Len() == b.rank-1
-	for _, p := range b.positive {
-		other := b.facet(int(p))
-		if b.common.Intersect(own, other); b.common.Len() < b.rank-2 {
-			continue
-		}
-		holders := 2
-		if !simplex && other.Len() != b.rank-1 {
-			holders = 0
-			for i := 0; i < count && holders <= 2; i++ {
-				if b.common.SubsetOf(b.facet(i)) {
-					holders++
-				}
-			}
-			b.work -= int64(count)
-		}
-		if holders == 2 {
-			b.pairs = append(b.pairs, pair{p, n})
-		}
-	}
-}
-
-// vertices returns the inserted inputs that are all that their facets have in
-// common.
-func (b *builder) vertices() []int {
+// vertices returns the inserted inputs that are all that their facets have in common.
+func (b *builder) vertices() ([]int, error) {
 	n, w := len(b.inserted), b.words
+	if int64(n)*int64(8*w) > b.memory/2 {
+		return nil, b.tooMuchMemory()
+	}
 	meet := slices.Grow(b.common[:0], n*w)[:n*w]
 	b.common = meet
 	for i := range meet {
 		meet[i] = ^uint64(0)
 	}
-	for at := 0; at < len(b.incidence); at += w {
-		f := b.incidence[at : at+w]
-		if w == 1 {
-			for members := f[0]; members != 0; members &= members - 1 {
-				meet[bits.TrailingZeros64(members)] &= f[0]
+	if w == 1 {
+		for _, f := range b.incidence {
+			for members := f; members != 0; members &= members - 1 {
+				meet[bits.TrailingZeros64(members)] &= f
 			}
-			continue
 		}
-		for word, members := range f {
-			for ; members != 0; members &= members - 1 {
-				v := 64*word + bits.TrailingZeros64(members)
-				for j, x := range f {
-					meet[v*w+j] &= x
-				}
-			}
+	}
+	for i := 0; w > 1 && i < b.numFacets(); i++ {
+		f := b.facet(i)
+		for v := range f.All() {
+			own := meet[v*w : (v+1)*w]
+			own.Intersect(own, f)
+		}
+		if err := b.spend(f.Len() * w); err != nil {
+			return nil, err
 		}
 	}
 	out := make([]int, 0, n)
@@ -257,5 +278,5 @@ func (b *builder) vertices() []int {
 		}
 	}
 	slices.Sort(out)
-	return out
+	return out, nil
 }

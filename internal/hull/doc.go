@@ -1,7 +1,9 @@
-// Package hull is the module's one exact convex hull: the double description
-// method, for input of any dimension, size of coordinates and degeneracy.
+// Package hull is the module's one exact convex hull, for input of any dimension,
+// size of coordinates and degeneracy.
 //
-// The combinatorial part is written once and drives one of two arithmetics.
-// The first uses plain int64 and gives up when a number leaves its safe range;
-// the run is then repeated with integers of any size.
+// It is the double description method, which inserts one input after another. It
+// works in plain int64 until a number leaves the safe range, and goes on from there
+// with integers of any size, whose signs floats settle where they can. Where many
+// inputs have few facets, the hulls along the way can be vastly larger than the
+// last, so a primal-dual method, which has no such trouble, runs beside it.
 package hull

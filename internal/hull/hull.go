@@ -3,18 +3,18 @@ package hull
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 )
 
 var (
 	// ErrFlat is returned for input that does not span its space.
 	ErrFlat = errors.New("the points do not span their space")
-	// ErrTooLarge is returned when the hull needs more work than was allowed.
+	// ErrTooLarge is returned when the hull needs more work or memory than was allowed.
 	ErrTooLarge = errors.New("the convex hull has too many faces")
-
-	errRange = errors.New("a number left the range of the int64 arithmetic")
 )
 
 // Hull describes the cone spanned by some vectors. The hull of points p is the
@@ -30,6 +30,10 @@ type Hull struct {
 
 	width int
 	large exact.Matrix
+	// incidence has for each facet a set, of so many words, of places in inserted.
+	incidence []uint64
+	words     int
+	inserted  []int
 }
 
 // NumFacets returns the number of facets.
@@ -50,13 +54,29 @@ func (h *Hull) Facets() exact.Matrix {
 	return m
 }
 
-// DefaultWork is a limit on the work, in comparisons of incidence words, that
-// is reached within a few seconds.
-const DefaultWork = 1 << 31
-
-type workspace struct {
-	builder
-	small smallArithmetic
+// Incidences returns for each facet the increasing places in Vertices of those on it.
+// It is for a hull from [OfCone], of a cone that contains no line.
+func (h *Hull) Incidences() [][]int {
+	places := make([]int, len(h.inserted))
+	for bit, input := range h.inserted {
+		place, isVertex := slices.BinarySearch(h.Vertices, input)
+		places[bit] = place
+		if !isVertex {
+			places[bit] = -1
+		}
+	}
+	out, all := make([][]int, h.NumFacets()), make([]int, 0, bitset.Set(h.incidence).Len())
+	for i := range out {
+		from := len(all)
+		for bit := range bitset.Set(h.incidence[i*h.words : (i+1)*h.words]).All() {
+			if places[bit] >= 0 {
+				all = append(all, places[bit])
+			}
+		}
+		out[i] = all[from:len(all):len(all)]
+		slices.Sort(out[i])
+	}
+	return out
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -64,57 +84,31 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 // OfPoints returns the hull of points that span their affine space.
 func OfPoints[Point ~[]int64](ctx context.Context, points []Point, maxWork int64) (*Hull, error) {
 	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
+	defer w.release()
 	input := w.small.input[:0]
 	for _, p := range points {
 		input = append(append(input, p...), 1)
 	}
-	h, err := w.runSmall(ctx, input, len(points[0])+1, maxWork)
-	if errors.Is(err, errRange) {
-		return w.runLarge(ctx, exact.MatrixOf(points).Homogenised(), maxWork)
-	}
-	return h, err
+	w.reset(newBudget(ctx, maxWork), input, len(points[0])+1)
+	w.chooseOrder(len(points))
+	return w.run()
 }
 
 // OfCone returns the hull of vectors that span their space. Its facets are the
 // extreme rays of the dual cone, so it also turns inequalities into vertices.
-// Hull.Vertices is meaningful only if the cone contains no line.
+// Hull.Vertices is empty if the cone contains a line.
 func OfCone(ctx context.Context, vectors exact.Matrix, maxWork int64) (*Hull, error) {
 	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	input := w.small.input[:0]
+	defer w.release()
+	w.reset(newBudget(ctx, maxWork), w.small.input[:0], vectors.Cols())
 	for _, v := range vectors {
-		for _, x := range v {
-			small, ok := x.Int64()
-			if !ok {
-				return w.runLarge(ctx, vectors, maxWork)
-			}
-			input = append(input, small)
-		}
+		w.push(v)
 	}
-	h, err := w.runSmall(ctx, input, vectors.Cols(), maxWork)
-	if errors.Is(err, errRange) {
-		return w.runLarge(ctx, vectors, maxWork)
+	w.chooseOrder(len(vectors))
+	w.equationsFirst(vectors)
+	h, err := w.run()
+	if err == nil && h.inserted == nil {
+		h.incidence, h.words, h.inserted = slices.Clone(w.incidence), w.words, slices.Clone(w.inserted)
 	}
 	return h, err
-}
-
-func (w *workspace) runSmall(ctx context.Context, input []int64, width int, maxWork int64) (*Hull, error) {
-	if !w.small.reset(input, width) {
-		return nil, errRange
-	}
-	vertices, err := w.run(ctx, &w.small, len(input)/width, width, maxWork)
-	if err != nil {
-		return nil, err
-	}
-	return &Hull{Vertices: vertices, Small: append([]int64{}, w.small.normals...), width: width}, nil
-}
-
-func (w *workspace) runLarge(ctx context.Context, vectors exact.Matrix, maxWork int64) (*Hull, error) {
-	a := newLargeArithmetic(vectors)
-	vertices, err := w.run(ctx, a, len(vectors), vectors.Cols(), maxWork)
-	if err != nil {
-		return nil, err
-	}
-	return &Hull{Vertices: vertices, large: a.normals, width: vectors.Cols()}, nil
 }

@@ -5,19 +5,19 @@ import (
 	"slices"
 )
 
-// neighboursInOneWord is neighbours for at most 64 inserted inputs.
+// neighboursInOneWord records the positive facets that share a ridge with facet n:
+// those with enough inputs in common with it that no third facet has them all. If
+// either facet is a simplex, the count alone decides. It is the quickest way for few
+// facets on at most 64 inputs.
 func (b *builder) neighboursInOneWord(n int32) {
 	incidence, need := b.incidence, b.rank-2
 	own := incidence[n]
 	simplex := bits.OnesCount64(own) == need+1
 	b.near = slices.Grow(b.near[:0], len(b.positive))[:len(b.positive)]
 	for _, p := range b.near[:sharing(b.near, b.positive, incidence, own, need)] {
-		if !simplex && bits.OnesCount64(incidence[p]) != need+1 {
-			if b.work -= int64(len(incidence)); holders(incidence, own&incidence[p]) != 2 {
-				continue
-			}
+		if simplex || bits.OnesCount64(incidence[p]) == need+1 || holders(incidence, own&incidence[p]) == 2 {
+			b.pairs = append(b.pairs, pair{p, n})
 		}
-		b.pairs = append(b.pairs, pair{p, n})
 	}
 }
 
