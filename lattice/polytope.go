@@ -51,13 +51,27 @@ type Facet struct {
 
 // NewPolytope returns the convex hull of points. It refuses, with
 // [ErrTooLarge], a hull that would take more than a few seconds: in practice,
-// one with more than some tens of thousands of facets.
+// one with more than some hundred thousand facets.
 func NewPolytope(points []Point) (*Polytope, error) {
+	return hullOf(context.Background(), points, hull.DefaultWork)
+}
+
+// Hull is [NewPolytope] for points whose hull may take long. It stops when ctx
+// ends, and refuses only what takes more than about a minute, or 2 GiB of memory.
+func Hull(ctx context.Context, points []Point) (*Polytope, error) {
+	return hullOf(ctx, points, hull.LongWork)
+}
+
+// WithMemory returns a context under which any convex hull, in this package or
+// another, is refused if it needs more than so many bytes.
+func WithMemory(ctx context.Context, bytes int64) context.Context { return hull.WithMemory(ctx, bytes) }
+
+func hullOf(ctx context.Context, points []Point, maxWork int64) (*Polytope, error) {
 	if err := CheckPoints(points); err != nil {
 		return nil, err
 	}
 	p := &Polytope{dim: len(points[0])}
-	h, err := hull.OfPoints(context.Background(), points, hull.DefaultWork)
+	h, err := hull.OfPoints(ctx, points, maxWork)
 	if errors.Is(err, hull.ErrFlat) {
 		all := exact.MatrixOf(points)
 		p.frame = exact.NewFrame(all)
@@ -65,7 +79,7 @@ func NewPolytope(points []Point) (*Polytope, error) {
 			p.vertices = clonePoints(points, []int{0})
 			return p, nil
 		}
-		h, err = hull.OfCone(context.Background(), p.frame.Local(all).Homogenised(), hull.DefaultWork)
+		h, err = hull.OfCone(ctx, p.frame.Local(all).Homogenised(), maxWork)
 	}
 	if err != nil {
 		return nil, hullError(err)

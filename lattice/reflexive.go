@@ -102,9 +102,21 @@ func (p *Polytope) Centred() (*Polytope, Point, error) {
 			return nil, nil, ErrOverflow
 		}
 	}
-	q, err := NewPolytope(moved)
 	at, _ := centre.Int64s() // fits, since it lies in p
-	return q, at, err
+	return reflexiveOf(moved, normals), at, nil
+}
+
+// reflexiveOf returns the reflexive polytope with the given vertices and facet normals.
+func reflexiveOf(vertices []Point, normals exact.Matrix) *Polytope {
+	p := &Polytope{vertices: vertices, dim: len(vertices[0]), numFacets: len(normals)}
+	inequalities := normals.Homogenised()
+	small, fits := slices.Concat(inequalities...).Int64s()
+	if fits && exact.Within(small, hull.InputBits) && exact.Within(slices.Concat(vertices...), hull.InputBits) {
+		p.small = small
+	} else {
+		p.large = inequalities
+	}
+	return p
 }
 
 // Reduced returns an image of p under GL(n,Z) that has small

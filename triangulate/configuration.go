@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
@@ -25,7 +25,8 @@ type Configuration struct {
 	// appended.
 	vectors exact.Matrix
 	origin  int // the index of the origin, or -1
-	hull    func() (*lattice.Polytope, error)
+	// polytope is the hull, once that is known.
+	polytope atomic.Pointer[lattice.Polytope]
 }
 
 // NewConfiguration returns the configuration of the given points. Of repeated
@@ -48,7 +49,6 @@ func NewConfiguration(points []lattice.Point) (*Configuration, error) {
 	all := exact.MatrixOf(c.points)
 	c.vectors = exact.NewFrame(all).Local(all).Homogenised()
 	c.origin = c.Index(make(lattice.Point, len(points[0])))
-	c.hull = sync.OnceValues(func() (*lattice.Polytope, error) { return lattice.NewPolytope(c.points) })
 	return c, nil
 }
 
@@ -118,7 +118,23 @@ func (c *Configuration) Index(x lattice.Point) int {
 }
 
 // Hull returns the convex hull of the points.
-func (c *Configuration) Hull() (*lattice.Polytope, error) { return c.hull() }
+func (c *Configuration) Hull() (*lattice.Polytope, error) { return c.keptHull(lattice.NewPolytope) }
+
+func (c *Configuration) hull(ctx context.Context) (*lattice.Polytope, error) {
+	return c.keptHull(func(points []lattice.Point) (*lattice.Polytope, error) { return lattice.Hull(ctx, points) })
+}
+
+// keptHull keeps no failure, which may be that of a context alone.
+func (c *Configuration) keptHull(compute func([]lattice.Point) (*lattice.Polytope, error)) (*lattice.Polytope, error) {
+	if c.polytope.Load() == nil {
+		p, err := compute(c.points)
+		if err != nil {
+			return nil, err
+		}
+		c.polytope.CompareAndSwap(nil, p)
+	}
+	return c.polytope.Load(), nil
+}
 
 // Faces returns for each face of the hull of dimension k the increasing list of
 // the points on it.
@@ -126,7 +142,7 @@ func (c *Configuration) Faces(ctx context.Context, k int) ([][]int, error) {
 	if k < 0 || k > c.Dim() {
 		return nil, nil
 	}
-	p, err := c.hull()
+	p, err := c.hull(ctx)
 	if err != nil {
 		return nil, err
 	}

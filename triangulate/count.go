@@ -71,7 +71,7 @@ func (c *Configuration) asLatticePolygon(ctx context.Context) [][2]int64 {
 	if c.Dim() != 2 {
 		return nil
 	}
-	p, err := c.hull()
+	p, err := c.hull(ctx)
 	if err != nil {
 		return nil
 	}

@@ -62,7 +62,7 @@ func rationalOf[H Height](height H) *big.Rat {
 // circuitBound exceeds the sum of the absolute coefficients of every circuit:
 // each side of one is a triangulation of part of the hull.
 func (c *Configuration) circuitBound(ctx context.Context) (exact.Int, error) {
-	p, err := c.hull()
+	p, err := c.hull(ctx)
 	if err != nil {
 		return exact.Int{}, err
 	}

@@ -28,8 +28,8 @@ type Options struct {
 	// extend; 0 is no limit. A core extends a few million a second, or a few
 	// hundred thousand if they must be regular.
 	Budget int64
-	// Memory is about the most bytes that an exact search may hold; 0 is
-	// 2 GiB.
+	// Memory is the most bytes that a search may hold; 0 is 2 GiB. Its garbage
+	// comes on top, unless runtime/debug.SetMemoryLimit bounds that too.
 	Memory int64
 
 	// Width is how many partial triangulations of each size one run of

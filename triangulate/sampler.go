@@ -25,7 +25,7 @@ type Sampler struct {
 
 // NewSampler prepares to draw from the triangulations that opts selects. It
 // numbers all of them, regular or not, which takes the time of a count of those
-// and some ten times its memory.
+// and some ten times its memory, within Options.Memory.
 func NewSampler(ctx context.Context, c *Configuration, opts *Options) (*Sampler, error) {
 	o := opts.orDefault()
 	if o.Orbits {

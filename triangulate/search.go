@@ -28,7 +28,7 @@ func (c *Configuration) newSearch(ctx context.Context, o Options) (*search, erro
 		return nil, errNoOrigin
 	}
 	s := &search{config: c, star: o.Star && c.Dim() > 0}
-	problem := front.Problem{Vectors: c.vectors, Cells: [][]int{c.sweepOrder()}, Fine: o.Fine}
+	problem := front.Problem{Vectors: c.vectors, Cells: [][]int{c.sweepOrder()}, Fine: o.Fine, Memory: o.limits().Memory}
 	if s.star {
 		var err error
 		if problem.Vectors, problem.Cells, err = c.faceFan(ctx); err != nil {

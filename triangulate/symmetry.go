@@ -17,7 +17,7 @@ const maxGroupCells = 1 << 22
 // Symmetries returns every permutation of the points that comes from an affine
 // automorphism of the lattice, the identity first.
 func (c *Configuration) Symmetries() ([][]int, error) {
-	p, err := c.hull()
+	p, err := c.Hull()
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +53,9 @@ func (c *Configuration) Group(ctx context.Context, opts *Options) ([][]int, erro
 	var group [][]int
 	var err error
 	if len(o.Symmetries) == 0 {
+		if _, err := c.hull(ctx); err != nil { // which Symmetries could not interrupt
+			return nil, err
+		}
 		group, err = c.Symmetries()
 	} else {
 		group, err = c.generate(ctx, o.Symmetries, o.Regular)

@@ -57,7 +57,7 @@ func NewTriangulation(ctx context.Context, c *Configuration, simplices [][]int) 
 			return nil, fmt.Errorf("%w: %v has a simplex on one side only", ErrInvalid, r.points)
 		}
 	}
-	p, err := c.hull()
+	p, err := c.hull(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
+	"sync"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
@@ -16,6 +18,9 @@ import (
 
 const twoTriangles = "[[0,0],[4,0],[0,4],[1,1],[2,1],[1,2]]"
 
+// baseMemory is what the program needs besides its searches.
+const baseMemory = 64 << 20
+
 type program struct {
 	source                                 *input.Source
 	app                                    *cli.App
@@ -25,6 +30,8 @@ type program struct {
 	latticePoints, frst, sample, list, one bool
 	draws                                  int
 	widths                                 struct{ coordinates, simplices int } // of the table's columns
+	// memory is held for reading by a count within its share, and alone by one that needs more.
+	memory sync.RWMutex
 }
 
 func main() {
@@ -43,7 +50,7 @@ func main() {
 	flags.BoolVar(&p.list, "list", false, "print the triangulations")
 	flags.IntVar(&p.draws, "draw", 0, "print this many exactly uniform random triangulations")
 	flags.BoolVar(&p.one, "one", false, "with -frst, print one triangulation and its verified heights, however large the polytope")
-	memory := flags.Int64("memory", 2048, "`MiB` that a search may hold")
+	memory := flags.Int64("memory", 2048, "`MiB` that the searches may hold together, and a hull")
 	backend := flags.String("backend", "native", "`native|topcom`")
 	app.Run(func(ctx context.Context) error {
 		p.backend = map[string]triangulate.Backend{"native": triangulate.Native{}, "topcom": topcom.Backend{}}[*backend]
@@ -51,6 +58,8 @@ func main() {
 			return err
 		}
 		p.options.Seed, p.options.Workers, p.options.Memory = app.Seed, app.Workers, *memory<<20
+		ctx = lattice.WithMemory(ctx, p.options.Memory)
+		debug.SetMemoryLimit(p.options.Memory + baseMemory) // or garbage would take as much again
 		p.table = app.NewTable(p.columns()...)
 		if p.frst {
 			p.options.Fine, p.options.Regular, p.options.Star = true, true, true

@@ -40,6 +40,8 @@ func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error)
 		j.coordinates, err = coordinates(j.config.Points(), r.Scale)
 		return j, err
 	}
+	p.memory.RLock()
+	defer p.memory.RUnlock()
 	share := j.options
 	share.Memory /= int64(share.Workers)
 	if j.row, err = p.count(ctx, r, j.config, share); errors.Is(err, triangulate.ErrBudget) && share.Workers > 1 {
@@ -57,6 +59,8 @@ func (p *program) finish(ctx context.Context, j job) (err error) {
 		return p.printTriangulations(ctx, j)
 	}
 	if j.row == nil {
+		p.memory.Lock()
+		defer p.memory.Unlock()
 		if j.row, err = p.count(ctx, j.record, j.config, j.options); err != nil {
 			return err
 		}
@@ -114,7 +118,7 @@ func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangul
 		return nil, err
 	}
 	if p.latticePoints {
-		polytope, err := lattice.NewPolytope(r.Points)
+		polytope, err := lattice.Hull(ctx, r.Points)
 		if err != nil {
 			return nil, err
 		}

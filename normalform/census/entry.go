@@ -174,7 +174,7 @@ func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter)
 	if r.MaybeHomogeneous {
 		return Entry{}, errors.New("every point ends in 1: if that is TOPCOM's extra coordinate, read the list as homogeneous; if not, the polytope is flat and not reflexive")
 	}
-	p, err := lattice.NewPolytope(r.Points)
+	p, err := lattice.Hull(ctx, r.Points)
 	if err != nil || !filter.Vertices.Contains(len(p.Vertices())) {
 		return Entry{}, err
 	}

@@ -109,7 +109,7 @@ func (s *Source) Polytope(ctx context.Context, r polyio.Record) (*lattice.Polyto
 		return nil, errors.New("every point ends in 1, or starts with it: pass -homogeneous yes if that is the extra coordinate " +
 			"of TOPCOM or polymake, or -homogeneous no if the polytope is flat")
 	}
-	p, err := lattice.NewPolytope(r.Points)
+	p, err := lattice.Hull(ctx, r.Points)
 	if err != nil {
 		return nil, err
 	}

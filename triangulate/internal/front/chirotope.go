@@ -54,6 +54,8 @@ func newChirotope(vectors exact.Matrix, poll func() error) (*chirotope, error) {
 			}
 		}
 	}
+	bases, _ := exact.Binomial(exact.New(int64(c.n)), c.rank).Int64() // the callers bound it
+	c.signs = make([]int8, 0, bases)
 	m := make(exact.Matrix, c.rank)
 	for s := range subsets(c.n, c.rank) {
 		if err := poll(); err != nil {

@@ -23,14 +23,22 @@ func (t *Table) Count(ctx context.Context, limits Limits) (exact.Int, error) {
 	for size := 256; size < t.NumSimplices() && shards < 256; size *= 2 {
 		shards *= 4
 	}
-	counters := make([]*counter, min(parallel.Workers(limits.Workers), shards))
+	// What a worker holds for itself is not counted, since the outcome must not depend
+	// on their number. So they are few enough, and their chunks short enough, to keep
+	// that within an eighth of the memory.
+	memory := orUnlimited(limits.Memory)
+	counters := make([]*counter, min(int64(parallel.Workers(limits.Workers)), int64(shards), 1+memory/memoryPerWorker))
+	each := memory / int64(len(counters))
+	chunkSize := int(min(max(each/openChunks/32, minChunk), maxChunk))
+	maxSpare := int(min(each/32/int64(2*chunkSize), 1<<14))
 	for i := range counters {
-		counters[i] = &counter{stepper: t.newStepper(), shards: shards}
+		counters[i] = &counter{stepper: t.newStepper(), shards: shards, chunkSize: chunkSize, maxSpare: maxSpare}
 	}
 	counters[0].expand(0, nil, exact.New(1))
 
 	meter := parallel.Meter{Report: limits.Progress}
 	var fronts, held, freed atomic.Int64
+	held.Store(t.bytes)
 	for layer := 1; slices.ContainsFunc(counters, func(c *counter) bool { return layer < len(c.layers) }); layer++ {
 		var inboxes [][]shard
 		for _, c := range counters {
@@ -44,17 +52,23 @@ func (t *Table) Count(ctx context.Context, limits Limits) (exact.Int, error) {
 		err := parallel.For(ctx, len(counters), shards, func(worker, i int) error {
 			c := counters[worker]
 			freed.Add(c.merge(inboxes, i))
-			for f, ways := range c.ways {
-				if c.expand(layer, c.merged.List(f), ways); f%4096 == 4095 && ctx.Err() != nil {
+			for from := 0; from < len(c.ways); from += tickFronts {
+				to := min(from+tickFronts, len(c.ways))
+				for f := from; f < to; f++ {
+					c.expand(layer, c.merged.List(f), c.ways[f])
+				}
+				written := c.written
+				c.written = 0
+				// A quarter more allows for the ends of chunks, and for the workers.
+				bytes := held.Add(written)
+				if limits.Passed(fronts.Add(int64(to-from)), bytes+bytes/4) {
+					return ErrBudget
+				}
+				if ctx.Err() != nil {
 					return context.Cause(ctx)
 				}
 			}
 			meter.Add(int64(len(c.ways)))
-			written := c.written
-			c.written = 0
-			if limits.Passed(fronts.Add(int64(len(c.ways))), held.Add(written)) {
-				return ErrBudget
-			}
 			return nil
 		})
 		if err != nil {
@@ -76,16 +90,22 @@ type shard struct {
 	full [][]uint16
 }
 
-const chunkSize = 1024
+const (
+	minChunk, maxChunk = 64, 1024
+	// openChunks is about the most that a worker has: one for each shard of a few layers.
+	openChunks      = 1 << 12
+	memoryPerWorker = 32 * openChunks * minChunk
+)
 
 // counter is one worker of Count.
 type counter struct {
 	*stepper
-	shards   int
-	layers   [][]shard
-	spare    [][]uint16
-	written  int64
-	complete exact.Int
+	shards              int
+	layers              [][]shard
+	spare               [][]uint16
+	maxSpare, chunkSize int
+	written             int64
+	complete            exact.Int
 
 	merged listindex.Index
 	ways   []exact.Int
@@ -110,7 +130,7 @@ func (c *counter) merge(inboxes [][]shard, i int) (size int64) {
 				}
 				rest = rest[end:]
 			}
-			if chunk != nil && len(c.spare) < 1<<14 {
+			if chunk != nil && len(c.spare) < c.maxSpare {
 				c.spare = append(c.spare, chunk[:0])
 			}
 		}
@@ -149,7 +169,7 @@ func (c *counter) renew(s *shard) {
 	if last := len(c.spare) - 1; last >= 0 {
 		s.open, c.spare = c.spare[last], c.spare[:last]
 	} else {
-		s.open = make([]uint16, 0, chunkSize)
+		s.open = make([]uint16, 0, c.chunkSize)
 	}
 }
 

@@ -12,12 +12,19 @@ type face struct {
 	last      int        // 1 + the face that it was last paired with
 }
 
+// bytesPerFace allows for a face and its name, in lists that grow.
+const bytesPerFace = 192
+
 // findCrossings marks for each ridge the simplices that meet it improperly. Two
 // simplices do so exactly when a circuit has its positive part in one and its
 // negative part in the other.
 func (b *tableBuilder) findCrossings() error {
 	n := b.NumSimplices() + 1 // a stepper needs a spare bit
 	b.words = bitset.Words(n)
+	rowBytes := 8*b.words + 24
+	if err := b.hold(b.ridges.Len()*rowBytes, len(b.vectors)*(rowBytes+b.ridges.Len()/8)); err != nil {
+		return err
+	}
 	inSimplex, inRidge := bitset.Many(len(b.vectors), n), bitset.Many(len(b.vectors), b.ridges.Len())
 	for at, v := range b.vertices {
 		inSimplex[v].Add(at / b.rank)
@@ -38,12 +45,14 @@ func (b *tableBuilder) findCrossings() error {
 			for s := range holders(meet, inSimplex, vertices).All() {
 				faces[f].simplices = append(faces[f].simplices, int32(s))
 			}
+			b.passing += int64(bytesPerFace + 8*len(faces[f].simplices))
 		}
 		return f
 	}
 	cross := func(f, g int) {
 		if faces[f].crossing == nil {
 			faces[f].crossing = bitset.New(n)
+			b.passing += int64(rowBytes)
 		}
 		if faces[f].last != g+1 { // a flat circuit comes up many times
 			faces[f].last = g + 1
@@ -70,6 +79,9 @@ func (b *tableBuilder) findCrossings() error {
 					minus = append(minus, v)
 				}
 			}
+			if err := b.hold(0, 0); err != nil {
+				return err
+			}
 			f := find(plus)
 			if faces[f].simplices == nil {
 				continue
@@ -87,9 +99,13 @@ func (b *tableBuilder) findCrossings() error {
 
 	rows, ridges := bitset.Many(b.ridges.Len(), n), bitset.New(b.ridges.Len())
 	for f := range faces {
-		if faces[f].crossing != nil {
-			for r := range holders(ridges, inRidge, names.List(f)).All() {
-				rows[r].Include(faces[f].crossing)
+		if faces[f].crossing == nil {
+			continue
+		}
+		for r := range holders(ridges, inRidge, names.List(f)).All() {
+			rows[r].Include(faces[f].crossing)
+			if err := b.poll(); err != nil {
+				return err
 			}
 		}
 	}

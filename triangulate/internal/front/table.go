@@ -25,6 +25,8 @@ type Problem struct {
 	Cells [][]int
 	// Fine admits only the simplices that contain no other vector.
 	Fine bool
+	// Memory is the most bytes that making the table may hold; 0 is no limit.
+	Memory int64
 }
 
 // Limits of a table.
@@ -58,6 +60,8 @@ type Table struct {
 	candidates [][]int32    // the simplices on each side
 	crossing   []bitset.Set // the simplices that meet each side's ridge improperly
 	words      int
+	// bytes is the memory of the table, which counts against that of a search.
+	bytes int64
 }
 
 // Cost returns a measure of the work that [NewTable] would do: the number of
@@ -78,7 +82,22 @@ type tableBuilder struct {
 	ridges     listindex.Index
 	ridgeOf    []int32 // of each side
 	poll       func() error
+	// passing is the memory that is freed once the table is made.
+	passing int64
 }
+
+// hold adds to the memory of the table, and to that of its making.
+func (b *tableBuilder) hold(lasting, passing int) error {
+	b.bytes += int64(lasting)
+	b.passing += int64(passing)
+	if (Limits{Memory: b.problem.Memory}).Passed(0, b.bytes+b.passing) {
+		return ErrBudget
+	}
+	return nil
+}
+
+// The bytes for each vector of a simplex, and for a ridge, in lists that grow.
+const bytesPerCorner, bytesPerRidge = 48, 512
 
 // NewTable prepares a problem.
 func NewTable(ctx context.Context, p Problem) (*Table, error) {
@@ -115,6 +134,10 @@ func (b *tableBuilder) findSimplices() error {
 	var interior []bool
 	ridge := make([]uint16, 0, b.rank)
 	for ci, cell := range b.problem.Cells {
+		bases := exact.Binomial(exact.New(int64(len(cell))), b.rank).Float()
+		if err := b.hold(0, int(min(bases*9/8, 1<<30))); err != nil {
+			return err
+		}
 		chi, err := newChirotope(b.vectors.Pick(cell), b.poll)
 		if err != nil {
 			return err
@@ -129,7 +152,7 @@ func (b *tableBuilder) findSimplices() error {
 			if at++; chi.signs[at] == 0 || excluded.Has(at) {
 				continue
 			}
-			id := int32(b.NumSimplices())
+			id, ridges := int32(b.NumSimplices()), b.ridges.Len()
 			for _, v := range s {
 				b.vertices = append(b.vertices, cell[v])
 			}
@@ -156,6 +179,12 @@ func (b *tableBuilder) findSimplices() error {
 			}
 			if b.ridges.Len() > 2*maxRidges || int64(b.ridges.Len())*int64(id) > maxTableBits {
 				return errTooLarge
+			}
+			if err := b.hold(b.rank*bytesPerCorner+(b.ridges.Len()-ridges)*bytesPerRidge, 0); err != nil {
+				return err
+			}
+			if err := b.poll(); err != nil {
+				return err
 			}
 		}
 	}

@@ -34,7 +34,7 @@ func NewWorker() wire.Handler {
 	do := func(ctx context.Context, t task) (results []measured, _ error) {
 		options := estimate.Options{Effort: t.Effort, BoundsOnly: t.BoundsOnly, Seed: t.Seed, Cache: cache, Workers: 1}
 		for _, given := range t.Polytopes {
-			polytope, err := lattice.NewPolytope(given.Vertices)
+			polytope, err := lattice.Hull(ctx, given.Vertices)
 			if err != nil {
 				return nil, err
 			}
