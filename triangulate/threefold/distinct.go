@@ -88,7 +88,8 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// Distinct returns the bounds for each h11 that occurs, in increasing order.
+// Distinct returns the bounds for each h11 that occurs, in increasing order. If ctx
+// ends, its cause comes with the weaker bounds from the invariants so far.
 func (c *Collection) Distinct(ctx context.Context, opts *Options) ([]Distinct, error) {
 	if opts == nil {
 		opts = &Options{}
@@ -99,15 +100,14 @@ func (c *Collection) Distinct(ctx context.Context, opts *Options) ([]Distinct, e
 	}
 	meter := &parallel.Meter{Report: opts.Progress}
 	var bounds []Distinct
+	var err error
 	for _, h11 := range slices.Sorted(maps.Keys(byH11)) {
-		if h11 <= wall.MaxRank {
-			if err := refine(ctx, byH11[h11], opts.Workers, meter); err != nil {
-				return nil, err
-			}
+		if h11 <= wall.MaxRank && err == nil {
+			err = refine(ctx, byH11[h11], opts.Workers, meter)
 		}
 		bounds = append(bounds, countLabels(byH11[h11]))
 	}
-	return bounds, nil
+	return bounds, err
 }
 
 // refine adds one invariant after another to the labels that are still shared.
@@ -117,15 +117,19 @@ func refine(ctx context.Context, members []member, workers int, meter *parallel.
 		for _, m := range members {
 			shares[m.label]++
 		}
+		digests := make([]uint64, len(members))
 		err := parallel.For(ctx, workers, len(members), func(_, i int) error {
 			if m := &members[i]; shares[m.label] > 1 {
-				m.digest = wall.Digest(m.digest, invariant(m.wallData()))
+				digests[i] = invariant(m.wallData())
 				meter.Add(1)
 			}
 			return nil
 		})
 		if err != nil {
-			return err
+			return err // an invariant that only some members have would tell equal ones apart
+		}
+		for i, digest := range digests {
+			members[i].digest = wall.Digest(members[i].digest, digest)
 		}
 	}
 	return nil

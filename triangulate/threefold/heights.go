@@ -2,9 +2,11 @@ package threefold
 
 import (
 	"context"
+	"fmt"
 	"math/big"
 	"slices"
 
+	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
@@ -19,6 +21,21 @@ func (f *Family) FromHeights(ctx context.Context, heights []*big.Rat) (*triangul
 		liftFacetPoints(f, heights, top)
 	}
 	return triangulate.FromHeights(ctx, f.config, heights)
+}
+
+// CheckHeights returns an error unless the heights, one for each point, induce the
+// FRST in the sense of [Family.FromHeights].
+func (a *Ambient) CheckHeights(heights []*big.Rat) error {
+	if len(heights) != len(a.heights) || slices.Contains(heights, nil) {
+		return fmt.Errorf("each of the %d points needs one height", len(a.heights))
+	}
+	whole := exact.Integral(heights)
+	for _, c := range a.circuits {
+		if row := a.family.convexity(c.curve); row.Dot(whole).Sign() <= 0 {
+			return fmt.Errorf("the heights are not strictly convex on the circuit %v", row.Index)
+		}
+	}
+	return nil
 }
 
 // liftFacetPoints gives the points interior to facets a height. One above all

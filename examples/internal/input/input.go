@@ -158,7 +158,11 @@ func Placed[T any](compute func(context.Context, polyio.Record) (T, error)) func
 
 // Use calls use on the result of each record, and shows the progress.
 func Use[T any](ctx context.Context, s *Source, results iter.Seq2[T, error], use func(T) error) error {
-	progress, done := s.app.Progress("polytopes"), int64(0)
+	return useAll(ctx, s.app.Progress("polytopes"), results, use)
+}
+
+func useAll[T any](ctx context.Context, progress func(done, total int64), results iter.Seq2[T, error], use func(T) error) error {
+	var done int64
 	for result, err := range results {
 		if err != nil && ctx.Err() != nil {
 			return fmt.Errorf("%w; %d finished", context.Cause(ctx), done)

@@ -1,0 +1,80 @@
+// Threefold computes the Calabi-Yau data of fine regular star triangulations
+// (FRSTs) of reflexive 4-polytopes: charges, intersection numbers, the second
+// Chern class, cones and volumes. With -json each threefold is one whole row.
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/examples/internal/input"
+)
+
+const builtin = "18 1 1 1 6 9\n"
+
+type program struct {
+	app    *cli.App
+	source *input.Source
+	only   *cli.Only
+
+	all, classes, walls, rays, distinct bool
+	random                              int
+	basis                               basisFlag
+	kahler                              []float64
+}
+
+func main() {
+	app := cli.New("threefold", "[flags] [FILE...]",
+		"Computes the Calabi-Yau threefold of an FRST of each polytope in the files (- is standard input),\n"+
+			"or of P(1,1,1,6,9). A JSON row with points, and simplices or heights, gives its own FRST.")
+	p, flags := &program{app: app, source: input.New(app, builtin).AddPolytopeFlags()}, app.Flags
+	p.only = app.OnlyFlag(keyNames())
+	flags.BoolVar(&p.all, "all", false, "one threefold for each 2-face triangulation")
+	flags.BoolVar(&p.classes, "classes", false, "with -all, one for each class under the polytope's automorphisms")
+	flags.IntVar(&p.random, "random", 0, "this many threefolds, of uniformly random 2-face triangulations")
+	flags.Func("basis", "the toric divisor `basis`: indices of points, such as 1,6, or a JSON matrix whose rows "+
+		"have a coefficient for each point but the origin", p.basis.set)
+	flags.Func("kahler", "take the volumes at this `point` in the basis, such as 4,1.5, and not at the tip", p.setKahler)
+	flags.BoolVar(&p.walls, "walls", false, "generate the Mori cone by the curves of all walls, not only the extremal ones")
+	flags.BoolVar(&p.rays, "rays", false, "add kahler_rays, whose number can grow exponentially with h11")
+	flags.BoolVar(&p.distinct, "distinct", false, "print only lower bounds on how many of the threefolds are distinct")
+	app.Run(func(ctx context.Context) error {
+		if err := p.check(); err != nil {
+			return err
+		}
+		if p.distinct {
+			return p.printDistinct(ctx)
+		}
+		return p.printRows(ctx)
+	})
+}
+
+func (p *program) check() error {
+	switch {
+	case p.random < 0:
+		return cli.UsageError("-random must be positive")
+	case p.all && p.random > 0:
+		return cli.UsageError("choose one of -all and -random")
+	case p.classes && !p.all:
+		return cli.UsageError("-classes needs -all")
+	case p.distinct && (p.only.Given() || p.kahler != nil || p.walls || p.rays):
+		return cli.UsageError("-distinct goes with none of -only, -kahler, -walls and -rays")
+	}
+	return nil
+}
+
+func (p *program) printRows(ctx context.Context) error {
+	wanted := p.wantedKeys()
+	columns := []cli.Column{{Key: "line", Width: 6}}
+	for _, k := range wanted {
+		columns = append(columns, cli.Column{Key: k.name, Width: k.width})
+	}
+	table, omissions := p.app.NewTable(columns...), cli.Omissions{App: p.app}
+	fill := func(ctx context.Context, c choice) (*result, error) { return p.newResult(ctx, c, table, wanted) }
+	err := each(ctx, p, fill, func(r *result) error {
+		omissions.Note(r.omitted)
+		return table.Print(r.row)
+	})
+	return errors.Join(err, omissions.Err())
+}
