@@ -35,7 +35,16 @@ func list[T any](write appender[T]) appender[[]T] {
 	}
 }
 
-func integer[T int | int64](b []byte, value T) []byte { return strconv.AppendInt(b, int64(value), 10) }
+// integer has short cuts, since rows are mostly numbers of one or two digits.
+func integer[T int | int64](b []byte, value T) []byte {
+	switch {
+	case value < 0 || value >= 100:
+		return strconv.AppendInt(b, int64(value), 10)
+	case value < 10:
+		return append(b, '0'+byte(value))
+	}
+	return append(b, '0'+byte(value/10), '0'+byte(value%10))
+}
 
 // float writes a point even in a whole number, so that a column has one type.
 func float(b []byte, value float64) []byte {

@@ -140,10 +140,3 @@ func (a *Ambient) Heights() []*big.Int { return a.heights.Bigs() }
 
 // Threefold returns the Calabi-Yau hypersurface.
 func (a *Ambient) Threefold() *Threefold { return a.family.ofCones(a.cones) }
-
-// StanleyReisnerIdeal returns the minimal sets of toric divisors that have no
-// common point on the ambient variety, by size and then in lexicographic order.
-func (a *Ambient) StanleyReisnerIdeal() [][]int {
-	// The only generators of one point are those interior to facets.
-	return slices.DeleteFunc(a.triangulation.StanleyReisnerIdeal(), func(set []int) bool { return len(set) == 1 })
-}

@@ -182,7 +182,7 @@ func TestTwoFacesNeedNoFRST(t *testing.T) {
 	assert.Greater(t, seen, 1)
 }
 
-func TestShortcutsKeepExactlyTheExtremalCurves(t *testing.T) {
+func TestShortcutsAgreeWithTheGeneralMethods(t *testing.T) {
 	dropped := 0
 	for _, a := range randomAmbients(t, 4, 25, 25) {
 		walls := must(a.WallCurves()).Curves()
@@ -201,6 +201,7 @@ func TestShortcutsKeepExactlyTheExtremalCurves(t *testing.T) {
 			secondary = append(secondary, Sparse(append([]int64{0}, dense[1:]...)))
 		}
 		assert.ElementsMatch(t, secondary, walls)
+		assert.Equal(t, a.triangulation.StanleyReisnerIdeal(), a.StanleyReisnerIdeal())
 	}
 	assert.Positive(t, dropped, "some flips must be irregular")
 }
