@@ -3,6 +3,8 @@ package threefold
 import (
 	"context"
 	"slices"
+
+	"github.com/facetwork/facetwork/internal/lp"
 )
 
 // WallCurves returns the toric Mori cone with a generator for each distinct
@@ -22,7 +24,7 @@ func (a *Ambient) Mori(ctx context.Context) (*Cone, error) {
 	if len(curves) == a.family.ToricRank() {
 		return a.family.newCone(curves) // the cone is full-dimensional, so it needs them all
 	}
-	curves, err := a.newSieve(curves).extremal(ctx)
+	curves, err := a.family.extremal(ctx, curves)
 	if err != nil {
 		return nil, err
 	}
@@ -78,4 +80,34 @@ func (a *Ambient) conesAround(cell []int, stars [][]int) int {
 		}
 	}
 	return n
+}
+
+// extremal drops those of the distinct generators that are in the cone of the
+// others. A curve is not if some heights bend downwards at it and upwards at all
+// others. Each such system is a few pivots away from that of the Kähler cone.
+func (f *Family) extremal(ctx context.Context, curves []Vector) ([]Vector, error) {
+	kahler, flipped := lp.New(len(f.rays)), lp.New(len(f.rays))
+	slots := make([]int, len(curves))
+	for i, curve := range curves {
+		slots[i] = kahler.Add(f.convexity(curve))
+	}
+	if _, err := kahler.Feasible(ctx); err != nil {
+		return nil, err
+	}
+	var rays []Vector
+	for i, curve := range curves {
+		opposite := slices.Clone(curve)
+		for k := range opposite {
+			opposite[k].Value = -opposite[k].Value
+		}
+		flipped.CopyFrom(kahler)
+		_, feasible, err := flipped.Exchange(ctx, slots[i:i+1], []*lp.Row{f.convexity(opposite)})
+		if err != nil {
+			return nil, err
+		}
+		if feasible {
+			rays = append(rays, curve)
+		}
+	}
+	return rays, nil
 }

@@ -186,9 +186,7 @@ func TestShortcutsAgreeWithTheGeneralMethods(t *testing.T) {
 	dropped := 0
 	for _, a := range randomAmbients(t, 4, 25, 25) {
 		walls := must(a.WallCurves()).Curves()
-		plain := a.newSieve(walls)
-		plain.guesses = nil
-		want := must(plain.extremal(t.Context()))
+		want := must(a.family.extremal(t.Context(), walls))
 		assert.Equal(t, want, must(a.Mori(t.Context())).Curves())
 		dropped += len(a.flippable()) - len(want)
 

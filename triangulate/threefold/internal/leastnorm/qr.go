@@ -28,7 +28,7 @@ func newQR(n int) *qr {
 // coordinates sets d to those of a row in the basis.
 func (f *qr) coordinates(d []float64, row Row) {
 	for k, axis := range f.axes {
-		d[k] = row.Dot(axis)
+		d[k] = row.dot(axis)
 	}
 }
 

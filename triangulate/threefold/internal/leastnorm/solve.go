@@ -22,8 +22,7 @@ type Term struct {
 // Row is a sparse row of A.
 type Row []Term
 
-// Dot returns the value of the row at x.
-func (r Row) Dot(x []float64) float64 {
+func (r Row) dot(x []float64) float64 {
 	sum := 0.0
 	for _, t := range r {
 		sum += t.Value * x[t.Index]
@@ -100,7 +99,7 @@ func Solve(ctx context.Context, rows []Row, n int) (x, y []float64, err error) {
 func (s *solver) mostViolated() int {
 	worst, furthest := -1, 0.0
 	for i, row := range s.rows {
-		if s.isActive[i] || row.Dot(s.x) > 2 {
+		if s.isActive[i] || row.dot(s.x) > 2 {
 			continue
 		}
 		shortfall, size := row.shortfall(s.x)
