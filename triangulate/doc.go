@@ -17,8 +17,14 @@
 //   - [EstimateCount] gives an unbiased estimate where they cannot.
 //
 // All of these cover every triangulation, whether or not flips connect it to
-// the others. Single triangulations come from [FromHeights], [Placing],
-// [Pulling], [FineRegularStar] and [Triangulation.Flip]. Regularity is decided
+// the others. Two more walk by flips among the fine regular ones, and reach much
+// larger configurations:
+//
+//   - [AnnealCount] estimates their number, or gives a confident lower bound;
+//   - [NewFairSampler] draws them uniformly, as far as it can measure.
+//
+// Single triangulations come from [FromHeights], [Placing], [Pulling],
+// [FineRegularStar], [RandomFRST] and [Triangulation.Flip]. Regularity is decided
 // with a [Certificate] either way.
 //
 // [Backend] is what this package has in common with TOPCOM, which package

@@ -31,6 +31,8 @@ type Estimate struct {
 	Log10, StdErr float64
 	// Runs is the number of independent runs behind it.
 	Runs int
+	// Skewed is set if the runs have a long upper tail, as weighted samples do.
+	Skewed bool
 	// Population, if the search was so small that nothing had to be left out,
 	// is the exact number of the triangulations, regular or not.
 	Population *big.Int
@@ -38,10 +40,21 @@ type Estimate struct {
 	Exact *big.Int
 }
 
-// Interval returns a 95% confidence interval for the logarithm of the number.
+// Interval returns a 95% confidence interval for the logarithm of the number. It
+// is Student's for the number of runs, and reaches higher if they are skewed.
+//
+// A sample that lacks the rare large runs has a small mean, a small spread and a
+// small skewness, so its own skewness is no guide. The runs are taken to be about
+// log-normal instead, which gives a mean of relative error r the skewness 3r.
+// Johnson's correction for that, on the logarithm, is (t² + 1) r² / 2.
 func (e Estimate) Interval() (low, high float64) {
-	half := e.StdErr * distuv.StudentsT{Sigma: 1, Nu: float64(max(e.Runs-1, 1))}.Quantile(0.975)
-	return e.Log10 - half, e.Log10 + half
+	t := distuv.StudentsT{Sigma: 1, Nu: float64(max(e.Runs-1, 1))}.Quantile(0.975)
+	low, high = e.Log10-t*e.StdErr, e.Log10+t*e.StdErr
+	if e.Skewed {
+		relative := e.StdErr * math.Ln10
+		high += (t*t + 1) * relative * relative / 2 / math.Ln10
+	}
+	return low, high
 }
 
 const (
@@ -242,5 +255,6 @@ func summarise(values []float64) (Estimate, error) {
 	if share := 1 / (1 + spread*spread/(mean*mean)); share < minEffectiveShare {
 		return Estimate{}, fmt.Errorf("%w: about %.0f of %d runs carry all the weight", ErrUnreliable, share*n, len(values))
 	}
-	return Estimate{Log10: math.Log10(mean) + math.Log10(top), StdErr: spread / mean / math.Sqrt(n) / math.Ln10, Runs: len(values)}, nil
+	stdErr := stat.StdErr(spread, n) / mean / math.Ln10
+	return Estimate{Log10: math.Log10(mean) + math.Log10(top), StdErr: stdErr, Runs: len(values), Skewed: true}, nil
 }

@@ -52,3 +52,39 @@ func ExampleSampler() {
 	fmt.Println(sampler.Population(), len(t.Simplices()), t.IsStar())
 	// Output: 64 12 true
 }
+
+// The triangle has exactly 405,706 fine regular triangulations, which is 10^5.608.
+func ExampleAnnealCount() {
+	ctx := context.Background()
+	p, err := lattice.NewPolytope([]lattice.Point{{0, 0}, {6, 0}, {0, 4}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	c, _ := triangulate.LatticePoints(ctx, p)
+	n, err := triangulate.AnnealCount(ctx, c, &triangulate.Options{Fine: true, Regular: true, Tolerance: 0.2})
+	if err != nil {
+		log.Fatal(err)
+	}
+	low, high := n.Interval()
+	fmt.Println(n.AtLeast < 5.608, low < 5.608 && 5.608 < high)
+	// Output: true true
+}
+
+// Random FRSTs of a cube with all its lattice points.
+func ExampleFairSampler() {
+	ctx := context.Background()
+	p, err := lattice.NewPolytope([]lattice.Point{
+		{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	c, _ := triangulate.ToricPoints(ctx, p)
+	sampler, err := triangulate.NewFairSampler(ctx, c, &triangulate.Options{Fine: true, Regular: true, Star: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	t, _ := sampler.Draw(ctx)
+	proof, _ := t.Regularity(ctx)
+	fmt.Println(len(t.Simplices()), t.IsFine(), t.IsStar(), proof.Regular())
+	// Output: 48 true true true
+}

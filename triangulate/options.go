@@ -26,7 +26,8 @@ type Options struct {
 
 	// Budget is the most partial triangulations that a search may
 	// extend; 0 is no limit. A core extends a few million a second, or a few
-	// hundred thousand if they must be regular.
+	// hundred thousand if they must be regular. A random walk counts its
+	// work in units of like cost.
 	Budget int64
 	// Memory is the most bytes that a search may hold; 0 is 2 GiB. Its garbage
 	// comes on top, unless runtime/debug.SetMemoryLimit bounds that too.
@@ -36,7 +37,10 @@ type Options struct {
 	// [EstimateCount] keeps, and Runs how many independent runs it makes. 0 is
 	// 1024 and 32. The error falls as the square root of their product.
 	Width, Runs int
-	Seed        uint64
+	// Tolerance is the standard error, in log10, that [AnnealCount] aims for;
+	// 0 is 0.1.
+	Tolerance float64
+	Seed      uint64
 
 	// Workers is the number of goroutines; 0 is one for each processor. No
 	// result depends on it.
