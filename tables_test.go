@@ -126,7 +126,8 @@ func (l layout) write(grid [][]string) string {
 				row[j] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 			}
 		}
-		text.WriteString(l.left + strings.Join(row, delimiter) + l.right + "\n" + map[int]string{0: l.underHeader, 2: l.middle}[i])
+		text.WriteString(l.left + strings.Join(row, delimiter) + l.right + "\n")
+		text.WriteString(map[int]string{0: l.underHeader, 2: l.middle}[i])
 	}
 	return text.String() + l.below
 }
@@ -170,7 +171,8 @@ var layouts = map[string]layout{
 	"tabs":                   {delimiter: "\t"},
 	"aligned":                {delimiter: "   ", left: "  ", right: " "},
 	"blanks and tabs":        {delimiter: " \t"},
-	"Markdown":               {delimiter: " | ", left: "| ", right: " |", underHeader: "|---|--:|:-:|\n", above: "```\n", below: "```\n"},
+	"Markdown":               {delimiter: " | ", left: "| ", right: " |", underHeader: "|---|--:|:-:|\n"},
+	"in a code fence":        {above: "```csv\n", below: "```\n"},
 	"all quoted":             {quoted: true},
 	"quoted, semicolons":     {quoted: true, delimiter: ";"},
 	"Excel's sep line":       {delimiter: ";", above: "sep=;\n"},
@@ -209,7 +211,8 @@ var savings = map[string]func(string) ([]byte, error){
 	"no last line end":  func(s string) ([]byte, error) { return []byte(strings.TrimSuffix(s, "\n")), nil },
 	"Excel's UTF-8":     func(s string) ([]byte, error) { return replacer("\n", "\r\n")("\ufeff" + s) },
 	"Excel's Unicode text": func(s string) ([]byte, error) {
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(strings.ReplaceAll(s, "\n", "\r\n")))
+		utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+		return utf16.NewEncoder().Bytes([]byte(strings.ReplaceAll(s, "\n", "\r\n")))
 	},
 	"gzip": func(s string) ([]byte, error) {
 		var packed bytes.Buffer

@@ -87,7 +87,7 @@ func TestEveryProgramHonoursOrRefusesTheSide(t *testing.T) {
 			assert.Subset(t, rows[0], row{"lattice": `"` + side + `"`, "h11": h11}, line)
 		}
 	}
-	for _, program := range []string{"count", "label", "verify", "fit", "generate", "dstep", "hirsch", "monotone", "neighbourly"} {
+	for _, program := range strings.Fields("count label verify fit generate dstep hirsch monotone neighbourly") {
 		_, stderr, status := run(t, program+" -lattice M", "")
 		assert.Equal(t, 2, status, program)
 		assert.Contains(t, stderr, "-lattice", program)
@@ -134,14 +134,17 @@ func TestInputsAsPeopleKeepThem(t *testing.T) {
 	}{
 		{"estimate", "4 5 H:1,101 [-200] / " + newton, row{"h11": "1", "lattice": `"M"`}},
 		{"estimate", "M:126 5 N:6 5 H:1,101 [-200] / 4 5 / " + newton, row{"h11": "1", "lattice": `"M"`}},
-		{"estimate", `{"vertices": [[1,0,0,0],[1,5,0,0],[1,0,5,0],[1,0,0,5],[-4,-5,-5,-5]], "h11": 1, "h21": 101}`, row{"h11": "1"}},
-		{"polytope", "nonnegative / H-representation / begin / 3 3 integer / 1 1 0 / 1 0 1 / 2 -1 -1 / end", row{"points": "6"}},
+		{"estimate", `{"vertices": [[1,0,0,0],[1,5,0,0],[1,0,5,0],[1,0,0,5],[-4,-5,-5,-5]], "h11": 1, "h21": 101}`,
+			row{"h11": "1"}},
+		{"polytope", "nonnegative / H-representation / begin / 3 3 integer / 1 1 0 / 1 0 1 / 2 -1 -1 / end",
+			row{"points": "6"}},
 		{"polytope", "begin / 3 3 integer / 1 1 0 / 1 0 1 / 1 -1 -1 / end / hull", row{"points": "4"}},
 		{"polytope -homogeneous yes", "1 1 0 / 1 0 1 / 1 -1 -1", row{"reflexive": "true"}},
 		{"polytope", "row,col / 0,0 / 1,2 / 2,1 / 3,3", row{"dim": "2"}},
 		{"count", "[[0,0,1],[1,0,1],[0,1,1],[1,1,1]] / [] / {{0,1,2},{1,2,3}} / {{0,1,3},{0,2,3}}", row{"count": `"2"`}},
 		{"count", halves, row{"count": `"3"`}},
-		{"count -fine -list", halves + "[]", row{"coordinates": `[["0","0"],["1/2","0"],["0","1/2"],["1/2","1/2"],["1/4","1/4"]]`}},
+		{"count -fine -list", halves + "[]",
+			row{"coordinates": `[["0","0"],["1/2","0"],["0","1/2"],["1/2","1/2"],["1/4","1/4"]]`}},
 		{"label -from polytopes", "[[1,0,0],[1,1,0],[1,0,1],[1,1,1]]", row{"count": `"2"`}},
 		{"verify -game neighbourly", "[[0,0],[1/2,0],[0,0.25]]", row{"dim": "2", "vertices": "3"}},
 		{"verify -game neighbourly", "x,y,z,note / " + simplex, row{"dim": "3", "vertices": "4"}},
@@ -158,7 +161,8 @@ func TestInputsAsPeopleKeepThem(t *testing.T) {
 		{"count -lattice-points", halves, `"1/2" is not an integer`},
 		{"polytope", "0,1,2,3 / 1,0,0,0 / 0,1,0,0 / 0,0,1,0 / 0,0,0,1 / -1,-1,-1,-1", "stdin:1: ambiguous"},
 		{"verify", "0,1,2,3 / 1,0,0,0 / 0,1,0,0 / 0,0,1,0 / 0,0,0,1 / -1,-1,-1,-1", "stdin:1: ambiguous"},
-		{"verify", "V-representation / begin / ***** 2 rational / 1 0 / 1 1 / end / *Tree truncated at depth 1", "only a part"},
+		{"verify", "V-representation / begin / ***** 2 rational / 1 0 / 1 1 / end / *Tree truncated at depth 1",
+			"only a part"},
 	} {
 		rows, stderr, status := run(t, tc[0]+" -", lines(tc[1]))
 		assert.Empty(t, rows, tc[1])
@@ -184,7 +188,8 @@ func TestFitReadsAGzippedTableUnderProse(t *testing.T) {
 func TestListsStandUnderTheirHeadings(t *testing.T) {
 	table := strings.Split(text(t, "count -frst -one -", quintic), "\n")
 	require.Len(t, table, 3)
-	for heading, start := range map[string]string{"coordinates": "[[0,0,0,0],", "simplices": "[[0,1,2,3,4],", "heights": `["`} {
+	starts := map[string]string{"coordinates": "[[0,0,0,0],", "simplices": "[[0,1,2,3,4],", "heights": `["`}
+	for heading, start := range starts {
 		assert.Equal(t, strings.Index(table[0], heading), strings.Index(table[1], start), heading)
 	}
 }

@@ -98,7 +98,8 @@ func (t *Table) numberColumns(mode Header) error {
 	case slices.ContainsFunc(first.Cells, isWord): // as in "dose,0.5,1"
 		return fmt.Errorf("line %d: %w; %w", first.Line, tabular.ErrHeader, ErrHeader)
 	case t.file.Titles > 0 && t.file.Delimiter == ',' && count == 2:
-		return fmt.Errorf("line %d may hold two numbers, or one with a decimal comma under its name; %w", first.Line, ErrHeader)
+		return fmt.Errorf("line %d may hold two numbers, or one with a decimal comma under its name; %w",
+			first.Line, ErrHeader)
 	}
 	t.Notes = append(t.Notes, fmt.Sprintf("line %d holds data, so the columns are named x1, x2 and so on", first.Line))
 	return nil

@@ -59,8 +59,9 @@ func sameAsClean() map[string]string {
 		"joined files":            "x1,x2\n1.5,-2\n\ufeffx1,x2\n1234.25,0.003\n3,4\n",
 		"Markdown":                "| x1 | x2 |\n|---|--:|\n| 1.5 | -2 |\n| 1234.25 | 0.003 |\n| 3 | 4 |\n",
 		"rule, row commented out": "x1,x2\n#-----\n1.5,-2\n#7,7\n1234.25,0.003\n3,4\n",
-		"NIST":                    "Data:  1 Response\n" + strings.Repeat("Some prose, on 2 lines\nof 60.\n", 29) + "\nData:  x1  x2\n 1.5 -2\n 1234.25 .3E-2\n 3 4\n",
-		"without a header":        strings.TrimPrefix(clean, "x1,x2\n"),
+		"NIST": "Data:  1 Response\n" + strings.Repeat("Some prose, on 2 lines\nof 60.\n", 29) +
+			"\nData:  x1  x2\n 1.5 -2\n 1234.25 .3E-2\n 3 4\n",
+		"without a header": strings.TrimPrefix(clean, "x1,x2\n"),
 	}
 }
 

@@ -95,8 +95,8 @@ func (p *program) fitColumns(coordinates, simplices int) {
 	if p.frst {
 		columns = append(columns, cli.Column{Key: "input_lattice"})
 	}
-	columns = append(columns, cli.Column{Key: "lattice"},
-		cli.Column{Key: "coordinates", Width: -p.widths.coordinates}, cli.Column{Key: "simplices", Width: -p.widths.simplices})
+	columns = append(columns, cli.Column{Key: "lattice"}, cli.Column{Key: "coordinates", Width: -p.widths.coordinates},
+		cli.Column{Key: "simplices", Width: -p.widths.simplices})
 	if p.one {
 		columns = append(columns, cli.Column{Key: "heights", Width: -1})
 	}

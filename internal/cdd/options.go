@@ -21,18 +21,20 @@ type options struct {
 
 // harmless holds the options of cddlib and lrs that steer their search or their
 // output, and leave the polyhedron that the file describes as it is.
-var harmless = strings.Fields(`adjacency allbases bound cache countonly criss-cross debug digits dual-simplex dualperturb
-	dynout_off estimates facet_listing find_interior geometric incidence input_adjacency input_incidence lexmax lexmin logfile_on
-	lponly maxcobases maxcutoff maxdepth maximize maxincidence maxindex maxoutput mincutoff mindepth minimize minindex mixcutoff
-	nolinearity noredundancy output_digits postanalysis printcobasis printslack random redund redund_list restart seed startingcobasis
-	stdout_off subtreesize testlin threads triangulation truncate verbose verify_input vertex_listing volume zero_tolerance`)
+var harmless = strings.Fields(`
+	adjacency allbases bound cache countonly criss-cross debug digits dual-simplex dualperturb dynout_off estimates
+	facet_listing find_interior geometric incidence input_adjacency input_incidence lexmax lexmin logfile_on lponly
+	maxcobases maxcutoff maxdepth maximize maxincidence maxindex maxoutput mincutoff mindepth minimize minindex
+	mixcutoff nolinearity noredundancy output_digits postanalysis printcobasis printslack random redund redund_list
+	restart seed startingcobasis stdout_off subtreesize testlin threads triangulation truncate verbose verify_input
+	vertex_listing volume zero_tolerance`)
 
 // changing holds the options that stand for another polyhedron than the matrix does.
 var changing = strings.Fields("project preprojection eliminate extract voronoi strict_inequality")
 
 // partial matches the comments by which lrs shows that its output is only a part.
-var partial = regexp.MustCompile(`(?i)^\* ?(tree truncated|maximum number of output|maxcobases =|(lower|upper) bound on objective|` +
-	`estimates:|truncate$|restart|mindepth|.*\bcheckpoint)`)
+var partial = regexp.MustCompile(`(?i)^\* ?(tree truncated|maximum number of output|maxcobases =|` +
+	`(lower|upper) bound on objective|estimates:|truncate$|restart|mindepth|.*\bcheckpoint)`)
 
 func keyword(text []byte) string {
 	word, _ := textio.CutField(text)
@@ -91,7 +93,8 @@ func (r *reader) option(text []byte, no int) error {
 	case slices.Contains(changing, word) && numeric:
 		return r.Failf(no, "the option %q changes the polytope, and is not supported", word)
 	case r.closed && r.unknown == nil && !slices.Contains(harmless, word):
-		r.unknown = r.Failf(no, "%s is no known option, and may change the polytope; start a comment with *", textio.Quote(text))
+		r.unknown = r.Failf(no, "%s is no known option, and may change the polytope; start a comment with *",
+			textio.Quote(text))
 	}
 	r.numbersDue = word == "maximize" || word == "minimize" || text[0] == '*' && strings.Contains(string(text), "redundant")
 	return nil

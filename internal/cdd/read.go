@@ -81,7 +81,8 @@ func (r *reader) line(l textio.Line) error {
 	if !begins {
 		return r.option(text, l.No)
 	}
-	if _, l.Text = textio.CutField(text); !textio.IsBlank(l.Text) {
+	_, l.Text = textio.CutField(text) // The size may follow on this line.
+	if !textio.IsBlank(l.Text) {
 		r.PutBack(l)
 	}
 	return r.matrix(&r.block, l.No)
@@ -97,7 +98,8 @@ func (r *reader) finish() error {
 	case len(b.Rows) == 0:
 		return r.Fail(b.Start, textio.ErrEmpty)
 	case b.IsV && r.saysH:
-		return r.Failf(b.Start, `ambiguous: "H-representation" means inequalities, and "hull" or "V-representation" means points`)
+		return r.Failf(b.Start,
+			`ambiguous: "H-representation" means inequalities, and "hull" or "V-representation" means points`)
 	case b.IsV && len(b.Linearity) > 0:
 		return r.Failf(b.Start, "not a polytope: its linearity holds whole lines")
 	case b.IsV && r.nonnegative:
@@ -118,7 +120,9 @@ func (r *reader) nextInMatrix(start int) (textio.Line, error) {
 		if textio.AtEOF(err) {
 			return l, r.Failf(start, `cut-off matrix: "begin" has no "end"`)
 		}
-		if text := textio.SkipSpace(l.Text); err != nil || text[0] != '*' || textio.HasPrefix(text, "***** ") && textio.StartsNumber(textio.SkipSpace(text[5:])) {
+		text := textio.SkipSpace(l.Text)
+		isSize := textio.HasPrefix(text, "***** ") && textio.StartsNumber(textio.SkipSpace(text[5:]))
+		if err != nil || text[0] != '*' || isSize {
 			return l, err
 		}
 	}
@@ -143,6 +147,9 @@ func (r *reader) matrix(b *Block, start int) error {
 	if err := r.Size(rows, cols-1); err != nil {
 		return r.Fail(size.No, err)
 	}
+	ragged := func(no int, n int64) error {
+		return r.Failf(no, "ragged matrix: this row has %d numbers, and line %d promises %d", n, size.No, cols)
+	}
 	var row []byte // so far: a row may be wrapped over several lines
 	for have := int64(0); ; {
 		l, err := r.nextInMatrix(start)
@@ -153,14 +160,14 @@ func (r *reader) matrix(b *Block, start int) error {
 		n := int64(textio.CountFields(l.Text))
 		switch {
 		case have > 0 && (ended || have+n > cols):
-			return r.Failf(b.Lines[len(b.Rows)], "ragged matrix: this row has %d numbers, and line %d promises %d", have, size.No, cols)
+			return ragged(b.Lines[len(b.Rows)], have)
 		case ended && !uncounted && int64(len(b.Rows)) != rows:
 			return r.Failf(l.No, "line %d promises %d rows, and there are %d", size.No, rows, len(b.Rows))
 		case ended:
 			r.closed = true
 			return nil
 		case n > cols && n != rows*cols: // A whole matrix may stand on one line.
-			return r.Failf(l.No, "ragged matrix: this row has %d numbers, and line %d promises %d", n, size.No, cols)
+			return ragged(l.No, n)
 		}
 		for field, rest := textio.CutField(l.Text); len(field) > 0; field, rest = textio.CutField(rest) {
 			if have == 0 {

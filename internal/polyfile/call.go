@@ -11,7 +11,8 @@ import (
 // other, such as Transpose or column_matrix, is an error.
 var (
 	plainFunctions = []string{
-		"array", "asarray", "tensor", "vector", "list", "tuple", "int", "int8", "int16", "int32", "int64", "float64", "Integer",
+		"array", "asarray", "tensor", "vector", "list", "tuple",
+		"int", "int8", "int16", "int32", "int64", "float64", "Integer",
 		"Polytope", "Polyhedron", "LatticePolytope", "LatticePolytope_PPL", "PointConfiguration",
 		"ConvexHull", "ConvexHullMesh", "ConvexHullRegion", "convex_hull", "Polygon", "Point", "List", "M", "N",
 	}

@@ -18,12 +18,13 @@ func (t *table) coordinates(claims *Claims) ([]int, error) {
 			cells[i] = row.Cells[j]
 		}
 		isIndex, err := t.isIndex(j, cells, len(columns) == 0)
+		givesSide := isSideKey(name) && isSide(cells[0])
 		switch {
 		case err != nil:
 			return nil, err
-		case isSideKey(name) && countFunc(cells, func(c string) bool { return c == cells[0] }) < len(cells) && isSide(cells[0]):
-			return nil, t.Failf(t.rows[0].Line, "%s names more than one side, but a table holds one polytope", t.file.Column(j))
-		case isSideKey(name) && isSide(cells[0]):
+		case givesSide && slices.Min(cells) != slices.Max(cells):
+			return nil, t.ambiguous(j, "names more than one side, but a table holds one polytope")
+		case givesSide:
 			*claims = statedSide(cells[0])
 		case isCoordinateName(name) || !isIndex && !t.isText(cells):
 			columns = append(columns, j)
@@ -33,14 +34,17 @@ func (t *table) coordinates(claims *Claims) ([]int, error) {
 	axes := countFunc(columns, isNamed)
 	for _, j := range columns {
 		if !isNamed(j) && len(t.names[j]) != 1 && axes >= 2 || new(Header).field(t.names[j]) != nil {
-			return nil, t.Failf(t.rows[0].Line,
-				"ambiguous: %s holds numbers but is not named like the coordinates; remove it, or name it like them", t.file.Column(j))
+			return nil, t.ambiguous(j, "holds numbers but is not named like the coordinates; remove or rename it")
 		}
 	}
 	if axes == len(columns) && t.namesGiveOrder(columns) {
 		slices.SortStableFunc(columns, func(a, b int) int { return compareAxes(t.names[a], t.names[b]) })
 	}
 	return columns, nil
+}
+
+func (t *table) ambiguous(column int, why string) error {
+	return t.Failf(t.rows[0].Line, "ambiguous: %s %s", t.file.Column(column), why)
 }
 
 // isText reports a column that is empty, or has words and not even a faulty number.
@@ -72,11 +76,10 @@ func (t *table) isIndex(j int, cells []string, first bool) (bool, error) {
 		if repeats || slices.ContainsFunc(own, func(partner string) bool { return slices.Contains(t.names, partner) }) {
 			return false, nil
 		}
-		return false, t.Failf(t.rows[0].Line, `ambiguous: %s may be a coordinate or may number the rows; name it "index", or else %s`,
-			t.file.Column(j), addHeader)
+		return false, t.ambiguous(j, `may be a coordinate or may number the rows; name it "index", or else `+addHeader)
 	}
 	if repeats {
-		return false, t.Failf(t.rows[0].Line, "%s is headed like an index but repeats its values; a table holds one polytope", t.file.Column(j))
+		return false, t.ambiguous(j, "is headed like an index but repeats its values; a table holds one polytope")
 	}
 	return true, nil
 }

@@ -2,7 +2,6 @@ package polyfile
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,16 +16,19 @@ const detectBytes = 512
 var (
 	// An opening bracket at the start or the end, before another, or before
 	// two numbers. A title such as "Polytope (no. 3)" has none of these.
-	listLine  = regexp.MustCompile(`^[\[({]|[\[({]\s*(#.*)?$|[\[({]\s*[\[({]|[\[({]\s*[-+]?[0-9./]+(\s*,\s*|\s+)[-+]?[0-9./]+\s*($|[-+,;0-9\])}])`)
+	listLine = regexp.MustCompile(`^[\[({]|[\[({]\s*(#.*)?$|[\[({]\s*[\[({]|` +
+		`[\[({]\s*[-+]?[0-9./]+(\s*,\s*|\s+)[-+]?[0-9./]+\s*($|[-+,;0-9\])}])`)
+	// All from the first opening bracket to the end of the cell that closes the last.
 	bracketed = regexp.MustCompile(`[\[({](.*[\])}][^\[({]*?|.*)([,;\t|]|$)`)
 	// Two cells in a row that hold numbers.
 	twoCells = regexp.MustCompile(`(^|[,;\t|])[ "]*[-+]?[0-9./]+[ "]*[,;\t|][ "]*[-+]?[0-9./]+[ "]*($|[,;\t|])`)
 	// A list after a cell with a number, or in a quoted cell.
 	listCell = regexp.MustCompile(`(^|[\s,;|])-?[0-9.]+[\s,;|][^\[=]*[\[({]|(^|[,;\t])"[\[({]|^[^\[=:]+[;\t]\[`)
-	date     = regexp.MustCompile(`:|.-.*-|/.*/|\..*\.`)
+	// A word that starts like a number, but is a date or a time.
+	date = regexp.MustCompile(`:|.-.*-|/.*/|\..*\.`)
 	// The heading of rows that are no points, in the files of Normaliz, polymake and PORTA.
-	notPointsLine = regexp.MustCompile(`(?i)^([0-9]+ )?(\w+_)?(inequalities|ieqs|equations|facets|support.hyperplanes|half-?spaces)` +
-		`(_section)?( [0-9]+)? *:?$`)
+	notPointsLine = regexp.MustCompile(`(?i)^([0-9]+ )?(\w+_)?` +
+		`(inequalities|ieqs|equations|facets|support.hyperplanes|half-?spaces)(_section)?( [0-9]+)? *:?$`)
 )
 
 // detect passes over titles and comments to the first line that shows the
@@ -36,9 +38,10 @@ func (r *reader) detect() error {
 	// last can be a header.
 	var above []textio.Line
 	var title []byte
+	hadDigits := false
 	for titles := 0; ; {
 		l, err := r.Piece()
-		if textio.AtEOF(err) && slices.ContainsFunc(above, func(l textio.Line) bool { return hasDigit(textio.Uncomment(l.Text)) }) {
+		if textio.AtEOF(err) && hadDigits { // Rows with much text look like titles.
 			r.PutBack(above...)
 			return r.readTable()
 		}
@@ -67,10 +70,12 @@ func (r *reader) detect() error {
 		l, text = l.Keep(), slices.Clone(text)
 		r.PutBack(l)
 		format, err := r.formatOf(text, title, l.No)
-		if titles++; titles > textio.MaxTitleLines && format == unknown {
-			if format = tableFormat; !hasDigit(text) || !bytes.ContainsAny(text, ",;\t|") {
-				err = r.Fail(l.No, textio.OverLimit(textio.MaxTitleLines, "lines of text before the first point"))
+		titles++
+		if format == unknown && titles > textio.MaxTitleLines {
+			if !hasDigit(text) || !bytes.ContainsAny(text, ",;\t|") {
+				return r.Fail(l.No, textio.OverLimit(textio.MaxTitleLines, "lines of text before the first point"))
 			}
+			format = tableFormat
 		}
 		if err != nil {
 			return err
@@ -80,7 +85,7 @@ func (r *reader) detect() error {
 		}
 		_, _ = r.Piece() // the line that was put back
 		r.noteTitle(text)
-		above = append(above, l)
+		above, hadDigits = append(above, l), hadDigits || hasDigit(textio.Uncomment(text))
 		if !textio.IsRule(text) {
 			title = text
 		}
@@ -134,26 +139,20 @@ func (r *reader) cddFollows(f format) bool {
 func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 	switch {
 	case textio.HasPrefix(text, "amb_space"):
-		return unknown, r.Failf(no, "this is the input format of Normaliz, which is not read; give the vertices as a list or a table")
+		return unknown, r.Failf(no,
+			"this is the input format of Normaliz, which is not read; give the vertices as a list or a table")
 	case notPointsLine.Match(text):
-		return unknown, r.Failf(no, "the rows under %s are no points; give inequalities in cddlib's H-format", textio.Quote(text))
+		return unknown, r.Failf(no, "the rows under %s are no points; give inequalities in cddlib's H-format",
+			textio.Quote(text))
 	case textio.HasPrefix(text, "#NF:") || isPrompt(text):
 		return palpFormat, nil
 	case textio.IsComment(text) || textio.IsRule(text):
 		return unknown, nil
 	}
-	heading := wordsOf(title)
-	axes := countFunc(heading, isCoordinateName)
-	headed := axes >= 2 && axes+countFunc(heading, isLabelName) == len(heading)
-	holdsLists := len(heading) > 1 && slices.ContainsFunc(slices.Concat(pointKeys, formKeys), func(key string) bool {
-		return slices.Contains(heading, key)
-	})
 	numeric, labelled := textio.StartsNumber(text), labelLine.Match(text)
-	// A row's label may look like anything, such as a comment, a list or an HTML tag.
-	isLabelledRow := !numeric && !labelled && (twoCells.Match(bracketed.ReplaceAll(text, []byte("_$2"))) ||
-		headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0)
+	headed := namesCoordinates(title)
 	switch {
-	case isLabelledRow, listLine.Match(text) && (text[0] == '"' || holdsLists && closerOf(text[0]) == 0 && listCell.Match(text)):
+	case !numeric && !labelled && isLabelledRow(text, headed), isRowWithList(text, title):
 		return tableFormat, nil
 	case text[0] == '%' || text[0] == '*' || textio.HasPrefix(text, "//"):
 		return unknown, nil
@@ -176,86 +175,37 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 	case isSize && !startsRow(rest), numeric && r.weightsFollow():
 		return palpFormat, nil
 	}
-	words := wordsOf(text)
-	numbers := countFunc(words, func(w string) bool {
-		return textio.StartsNumber([]byte(w)) && !date.MatchString(strings.ReplaceAll(w, "e-", "e"))
-	})
-	if 2*numbers > len(words) || twoCells.Match(text) {
+	isNumber := func(word string) bool {
+		return textio.StartsNumber([]byte(word)) && !date.MatchString(strings.ReplaceAll(word, "e-", "e"))
+	}
+	if words := wordsOf(text); 2*countFunc(words, isNumber) > len(words) || twoCells.Match(text) {
 		return tableFormat, nil
 	}
 	return unknown, nil
 }
 
-func hasDigit(text []byte) bool { return slices.ContainsFunc(text, textio.IsDigit) }
-
-// startsRow reports whether what follows two numbers continues a table's row.
-func startsRow(rest []byte) bool {
-	rest = textio.SkipSpace(rest)
-	return textio.StartsNumber(rest) || textio.HasPrefix(rest, ",") || textio.HasPrefix(rest, ";")
+// namesCoordinates reports whether a line is surely the header of a table.
+func namesCoordinates(text []byte) bool {
+	names := wordsOf(text)
+	axes := countFunc(names, isCoordinateName)
+	return axes >= 2 && axes+countFunc(names, isLabelName) == len(names)
 }
 
-// matrixOrTable decides whether a first line of two positive integers is PALP's
-// "rows cols" or the first of a table of points in the plane. It is a header
-// if the file bears it out, and a point if it cannot be one even of a damaged
-// matrix; what is left is an error.
-func (r *reader) matrixOrTable(rows, cols int64, readTable func() error) error {
-	lines := r.PeekData(2)
-	if len(lines) < 2 || textio.CountFields(lines[1].Text) != 2 {
-		return r.readPALP()
-	}
-	const fix = `if it is a point, put a line "x y" above it`
-	first := lines[0].No
-
-	// Enough lines to see past the matrix, and to count the numbers of one whose
-	// rows are broken differently, as PALP allows.
-	const lookahead = 1 << 12
-	lines = r.PeekData(int(min(min(rows, lookahead)*min(cols, lookahead)/2+2, lookahead)) + 1)[1:]
-	pairs := int64(0)
-	for pairs < int64(len(lines)) && textio.CountFields(lines[pairs].Text) == 2 && textio.StartsNumber(textio.SkipSpace(lines[pairs].Text)) {
-		pairs++
-	}
-	switch {
-	case cols == 2 && pairs == lookahead:
-		return r.readPALP()
-	case cols == 2 && pairs < rows:
-		if pairs < int64(len(lines)) || !textio.AtEOF(r.SourceErr()) || rows > MaxPoints {
-			return r.readPALP() // to name the fault
-		}
-		return r.Failf(first, "cut-off matrix: the header promises %d rows and %d follow; %s", rows, pairs, fix)
-	case cols == 2 && pairs > rows:
-		// The pair after the matrix must be the header of another.
-		_, width, _, ok := cutSize(lines[rows].Text)
-		if !ok || int64(len(lines)) == rows+1 || pairs > rows+1 && width != 2 {
-			return r.Failf(first, "read as a PALP header this line promises %d rows, but more follow; %s", rows, fix)
-		}
-		return r.readPALP()
-	case cols == 2 || pairs < 2:
-		return r.readPALP()
-	case rows != cols && rows < lookahead && cols < lookahead && 2*pairs == rows*cols:
-		return r.Failf(first, "ambiguous: this line may be the header of a %d x %d PALP matrix whose rows are broken, or a point; %s", rows, cols, fix)
-	}
-	return readTable()
+// isLabelledRow finds a table's row whose label may look like anything, such as a
+// comment, a list or an HTML tag.
+func isLabelledRow(text []byte, headed bool) bool {
+	outsideBrackets := bracketed.ReplaceAll(text, []byte("_$2"))
+	return twoCells.Match(outsideBrackets) || headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0
 }
 
-// weightsFollow reports whether the next line starts a list of weight systems,
-// and is not just a point that happens to satisfy degree = sum of weights. A
-// nearby row with a sign, or a zero degree, is no mistyped weight system.
-func (r *reader) weightsFollow() bool {
-	if _, _, err := parseWeights(r.PeekData(1)[0].Text); err != nil && !errors.Is(err, textio.ErrLimit) {
+// isRowWithList finds a table's row that has a list in a cell.
+func isRowWithList(text, header []byte) bool {
+	if closerOf(text[0]) != 0 || !listLine.Match(text) {
 		return false
 	}
-	lines := r.PeekData(8)
-	width := textio.CountFields(lines[0].Text)
-	for _, l := range lines[1:] {
-		if _, _, err := parseWeights(l.Text); err == nil {
-			continue
-		}
-		if textio.CountFields(l.Text) != width {
-			break
-		}
-		if first, _ := textio.CutField(l.Text); string(first) == "0" || bytes.IndexByte(l.Text, '-') >= 0 {
-			return false
-		}
-	}
-	return true
+	names := wordsOf(header)
+	holdsPoints := func(name string) bool { return slices.Contains(pointKeys, name) || slices.Contains(formKeys, name) }
+	return text[0] == '"' || len(names) > 1 && slices.ContainsFunc(names, holdsPoints) && listCell.Match(text)
 }
+
+func hasDigit(text []byte) bool { return slices.ContainsFunc(text, textio.IsDigit) }

@@ -93,7 +93,8 @@ func ParseLabels(text []byte) (c Claims, err error) {
 
 var (
 	proseSide  = regexp.MustCompile(`(^|\W)(?i:lattice|side) *[:= ] *([MN])($|[\s,;.)])`)
-	proseHodge = regexp.MustCompile(`(?i)\bh_?11 *[=:] *([0-9]+)\W+h_?(?:21|12) *[=:] *([0-9]+)|\(h_?11, *h_?(?:21|12)\) *= *\(([0-9]+), *([0-9]+)\)`)
+	proseHodge = regexp.MustCompile(`(?i)\bh_?11 *[=:] *([0-9]+)\W+h_?(?:21|12) *[=:] *([0-9]+)|` +
+		`\(h_?11, *h_?(?:21|12)\) *= *\(([0-9]+), *([0-9]+)\)`)
 )
 
 // parseProse finds "lattice M", or "h11=1, h21=101", in a title or a comment.
@@ -165,38 +166,4 @@ func setCount(dst *int, text []byte) bool {
 		*dst = int(v)
 	}
 	return ok
-}
-
-// caption is what PALP's own words after a matrix's size say the matrix holds.
-type caption struct {
-	words           string
-	dual, notPoints bool
-}
-
-// captions are in the order in which PALP prints them for one polytope.
-var captions = []caption{
-	{words: "points of p"},
-	{words: "vertices of p"},
-	{words: "vertices of p-dual", dual: true},
-	{words: "equations of p", notPoints: true},
-	{words: "pairing matrix", notPoints: true},
-	{words: "points of p-dual", dual: true},
-	{words: "normal form of vertices of p"},
-	{words: "affine normal form"},
-}
-
-// captionOf returns the position among captions of the one that text starts with, or -1.
-func captionOf(text []byte) int {
-	text = textio.SkipSpace(text)
-	return slices.IndexFunc(captions, func(c caption) bool {
-		n := len(c.words)
-		return len(text) >= n && (len(text) == n || textio.IsSpace(text[n])) && strings.EqualFold(string(text[:n]), c.words)
-	})
-}
-
-// IsComment reports whether text after a matrix's size leaves it a matrix of points.
-func IsComment(text []byte) bool {
-	_, err := ParseLabels(text)
-	at := captionOf(text)
-	return err == nil && !startsRow(text) && (at < 0 || !captions[at].notPoints)
 }

@@ -113,7 +113,7 @@ func (x *lexer) skipToToken() error {
 			x.rest = x.rest[len(sageVertex):]
 		case x.depth == 0 && (isLetter(c) || c == '>' || c == '`'):
 			head := x.rest[:min(len(x.rest), 80)]
-			if textio.HasPrefix(head, "M(") || textio.HasPrefix(head, "N(") || textio.HasPrefix(head, "in ") && sageLattice.Match(head) {
+			if textio.HasPrefix(head, "M(") || textio.HasPrefix(head, "N(") || sageLattice.Match(head) {
 				return nil
 			}
 			// The patterns are slow, so they count for more against the limit.
@@ -121,7 +121,8 @@ func (x *lexer) skipToToken() error {
 				return x.Fail(x.no, textio.OverLimit(maxRecordTokens/1000, "statements for one polytope"))
 			}
 			if notPointsName.Match(head) {
-				return x.Failf(x.no, "the rows of %s are no points; give inequalities in cddlib's H-format", textio.Quote(head))
+				return x.Failf(x.no, "the rows of %s are no points; give inequalities in cddlib's H-format",
+					textio.Quote(head))
 			}
 			if aside.Match(head) {
 				x.rest = nil
@@ -197,7 +198,10 @@ func (x *lexer) scanToken() error {
 	return nil
 }
 
-var endsWord = [256]bool{' ': true, '\t': true, ',': true, ';': true, '#': true, '[': true, ']': true, '(': true, ')': true, '{': true, '}': true}
+var endsWord = [256]bool{
+	' ': true, '\t': true, ',': true, ';': true, '#': true,
+	'[': true, ']': true, '(': true, ')': true, '{': true, '}': true,
+}
 
 func closerOf(kind byte) byte {
 	switch kind {

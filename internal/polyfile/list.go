@@ -257,6 +257,7 @@ func (p *listReader) list(open token) (value, error) {
 		if err != nil {
 			return all, err
 		}
+		amongBlanks := row.cols > 0 && !separated && !commas
 		switch {
 		case t.kind == tokenEnd:
 			return all, p.Failf(open.no, "cut-off list: the %q opened here is never closed", open.kind)
@@ -276,19 +277,15 @@ func (p *listReader) list(open token) (value, error) {
 		case t.kind == ',' && !separated:
 			p.peeked, separated = false, true
 			continue
-		case t.kind == ';' && row.cols > 0:
-			p.peeked, separated, all.matrix = false, true, true
-			if err := p.addPoint(&all, row); err != nil {
-				return all, err
-			}
-			row.cols = 0
-			continue
-		case t.kind == tokenNumber && t.no != row.no && row.cols > 0 && !separated && !commas && p.lists == 1 && p.dataKey == "":
+		case t.kind == ';' && row.cols > 0,
+			t.kind == tokenNumber && t.no != row.no && amongBlanks && p.lists == 1 && p.dataKey == "":
+			p.peeked = t.kind == tokenNumber // The number starts the next row.
 			separated, all.matrix = true, true
 			if err := p.addPoint(&all, row); err != nil {
 				return all, err
 			}
 			row.cols = 0
+			continue
 		case isCloser(t.kind):
 			return all, p.Failf(t.no, "%v does not close the %q opened on line %d", t, open.kind, open.no)
 		}

@@ -101,7 +101,8 @@ func (m *monomialSearch) extend(depth int) error {
 	}
 	for y := first; ; y = y.Add(exact.New(1)) {
 		if m.steps += (len(v) - pivot) * len(m.weights); m.steps > maxWeightSteps {
-			return fmt.Errorf("the weight system has too many monomials to search: %w", textio.OverLimit(maxWeightSteps, "steps"))
+			return fmt.Errorf("the weight system has too many monomials to search: %w",
+				textio.OverLimit(maxWeightSteps, "steps"))
 		}
 		fits, exhausted := m.spend(depth)
 		if exhausted {

@@ -14,7 +14,8 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' |
 // isLabelName reports the name of a column that numbers or names the points.
 func isLabelName(name string) bool {
 	return slices.Contains([]string{
-		"", "#", "i", "n", "row", "id", "idx", "index", "no", "no.", "nr", "nr.", "name", "label", "point", "vertex", "unnamed: 0",
+		"", "#", "i", "n", "row",
+		"id", "idx", "index", "no", "no.", "nr", "nr.", "name", "label", "point", "vertex", "unnamed: 0",
 	}, name)
 }
 

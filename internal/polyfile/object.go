@@ -2,7 +2,6 @@ package polyfile
 
 import (
 	"cmp"
-	"fmt"
 	"math/big"
 	"slices"
 	"strings"
@@ -198,7 +197,7 @@ func (p *listReader) closeObject(no int, m *members) (value, error) {
 // namedPoint orders the coordinates by name, since the order of keys means nothing.
 func (p *listReader) namedPoint(no int, m *members) (value, error) {
 	if len(m.axes) == 0 {
-		return value{}, p.Fail(no, fmt.Errorf(`%w: there is no list under "vertices", "points" or "normal_form"`, textio.ErrEmpty))
+		return value{}, p.Failf(no, `%w: there is no list under "vertices", "points" or "normal_form"`, textio.ErrEmpty)
 	}
 	if m.otherKey != "" {
 		return value{}, p.Failf(no, "the value of %s is not an integer coordinate", textio.Quote([]byte(m.otherKey)))

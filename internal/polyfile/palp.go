@@ -25,37 +25,13 @@ type palpReader struct {
 	points [][]Number
 }
 
-// answer is what PALP has printed so far about one polytope: a line of labels
-// under -g, and a matrix for each of -p, -v, -e and so on. Only the first of them
-// that has points is a record of its own.
-type answer struct {
-	labels  Claims
-	waiting int // the line of labels that still lack their points, or 0
-	next    int // the first of the captions that can still follow
-	emitted bool
-}
-
-// endAnswer refuses labels whose polytope would be lost without a word.
-func (p *palpReader) endAnswer() error {
-	if no := p.answer.waiting; no > 0 {
-		return p.Failf(no, "no points follow these labels; poly.x prints them with -v")
-	}
-	p.answer = answer{}
-	return nil
-}
-
-// isPrompt reports the lines with which PALP asks for input, unless it has -f.
-func isPrompt(text []byte) bool {
-	return textio.HasPrefix(text, "Degrees and weights") || textio.HasPrefix(text, "or `#lines") ||
-		textio.HasPrefix(text, "`#lines") || textio.HasPrefix(text, "Type the ") && bytes.Contains(text, []byte("coordinates as"))
-}
-
 func (r *reader) readPALP() error {
 	p := palpReader{reader: r}
 	for {
 		l, err := p.Next()
 		if textio.AtEOF(err) && p.inQuery {
-			p.warnf(p.Ended, "the saved query stops without its closing line, so it may be cut off after %d polytopes", p.listed)
+			p.warnf(p.Ended, "the saved query stops without its closing line, so it may be cut off after %d polytopes",
+				p.listed)
 		}
 		if textio.AtEOF(err) {
 			return p.endAnswer()
@@ -190,45 +166,12 @@ func (p *palpReader) matrixWithoutSize(l textio.Line) error {
 		lines = append(lines, next.Keep())
 	}
 	if !p.answer.labels.Header.counts(int64(max(len(lines), cols))) {
-		return p.Failf(l.No, `the labels on line %d do not count the points of this %d x %d matrix; put "rows columns" above it`,
+		return p.Failf(l.No, `the labels on line %d do not count the points of this %d x %d matrix; put its size above it`,
 			p.answer.waiting, len(lines), cols)
 	}
 	p.PutBack(lines...)
 	p.answer.labels.Evidence = Likely
 	return p.matrix(l.No, int64(len(lines)), int64(cols), nil)
-}
-
-// describe fills in what the text after a matrix's size, and the answer that it
-// is part of, say about it. isPoints is false for a matrix to be passed over.
-func (p *palpReader) describe(rec *Record, text []byte) (isPoints bool, err error) {
-	if rec.Claims, err = ParseLabels(text); err != nil {
-		return false, err
-	}
-	at := captionOf(text)
-	if at < 0 || rec.Evidence != Bare && !captions[at].notPoints {
-		if rec.Evidence == Bare && p.answer.waiting > 0 {
-			rec.Claims = p.answer.labels
-			rec.Evidence = max(rec.Evidence, Checked)
-		}
-		p.answer = answer{}
-		return true, nil
-	}
-	if at < p.answer.next {
-		p.answer = answer{}
-	}
-	switch labels := p.answer.labels; {
-	case captions[at].notPoints && !p.answer.emitted:
-		return false, fmt.Errorf("this matrix holds no points: PALP calls it %s", textio.Quote(text))
-	case captions[at].dual:
-		rec.Claims = Claims{Header: labels.Header, Evidence: Stated}
-	case labels.Evidence == Bare:
-		rec.Evidence = Open // PALP prints the same for either side.
-	default:
-		rec.Claims = labels
-	}
-	rec.Again = p.answer.emitted
-	p.answer.waiting, p.answer.next, p.answer.emitted = 0, at+1, true
-	return !captions[at].notPoints, nil
 }
 
 func (p *palpReader) matrix(no int, rows, cols int64, text []byte) error {
@@ -278,13 +221,15 @@ func (p *palpReader) entries(start int, coords []Number, rows, cols int) error {
 		n, err := p.parseRow(l.Text, p.row[:len(coords)])
 		switch {
 		case err != nil && i > 0 && labelLine.Match(l.Text[:min(len(l.Text), detectBytes)]):
-			return p.Failf(l.No, "cut-off matrix: the header on line %d promises %d rows, and the next header comes after %d", start, rows, i)
+			return p.Failf(l.No,
+				"cut-off matrix: the header on line %d promises %d rows, and the next header comes after %d", start, rows, i)
 		case err != nil:
 			return p.Fail(l.No, err)
 		case n < cols && l.Unended:
 			return p.Failf(l.No, "cut-off matrix: the file ends after %d of this row's %d numbers", n, cols)
 		case n != cols && (i > 0 || n != len(coords)): // A whole matrix may stand on one line.
-			return p.Failf(l.No, "ragged matrix: this row has %d numbers, and the header on line %d promises %d", n, start, cols)
+			return p.Failf(l.No, "ragged matrix: this row has %d numbers, and the header on line %d promises %d",
+				n, start, cols)
 		case l.Unended && cutShort(l.Text, cols, aboveLen):
 			return p.Failf(l.No, "cut-off matrix: the file ends inside its last number")
 		}

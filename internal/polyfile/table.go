@@ -84,7 +84,8 @@ func (t *table) emitPoints() error {
 		t.names = append(t.names, strings.ToLower(name))
 	}
 	// A title such as "Vertex list" may have a word for each column by chance.
-	if !t.file.Certain && countFunc(t.names, isCoordinateName) < 2 && !slices.Contains(t.names, "id") && !slices.Contains(t.names, "index") {
+	hasIndex := slices.Contains(t.names, "id") || slices.Contains(t.names, "index")
+	if !t.file.Certain && !hasIndex && countFunc(t.names, isCoordinateName) < 2 {
 		clear(t.names)
 	}
 	rec := Record{Line: t.rows[0].Line}
@@ -140,7 +141,8 @@ func (t *table) numbers(columns []int) ([][]Number, error) {
 // points are the columns.
 func (t *table) labelsNameAxes() bool {
 	isLabelled := func(row tabular.Row) bool { return isAxisName(strings.ToLower(row.Cells[0])) }
-	return 1 < len(t.rows) && len(t.rows) < len(t.names) && !isAxisName(t.names[1]) && countFunc(t.rows, isLabelled) == len(t.rows)
+	n := len(t.rows)
+	return 1 < n && n < len(t.names) && !isAxisName(t.names[1]) && countFunc(t.rows, isLabelled) == n
 }
 
 func transpose(rows [][]Number) [][]Number {
@@ -156,12 +158,15 @@ func transpose(rows [][]Number) [][]Number {
 // checkRowsArePoints refuses a table that has another likely reading.
 func (t *table) checkRowsArePoints(columns []int, points [][]Number) error {
 	n, dim, first := len(points), len(columns), columns[0]
-	labelled := first > 0 && t.rows[0].Cells[first-1] != ""
-	if !isCoordinateName(t.names[first]) && !labelled && dim >= 3 && n >= 4 && numbersRows(points) {
+	label := ""
+	if first > 0 {
+		label = strings.ToLower(t.rows[0].Cells[first-1])
+	}
+	if !isCoordinateName(t.names[first]) && label == "" && dim >= 3 && n >= 4 && numbersRows(points) {
 		return errors.New("ambiguous: the first column may be a coordinate or may number the rows; " +
 			"name the columns in a header such as x,y,z or index,x,y")
 	}
-	if labelled && t.file.HeaderLine == 0 && len(t.rows[0].Cells[first-1]) > 1 && isLabelName(strings.ToLower(t.rows[0].Cells[first-1])) {
+	if t.file.HeaderLine == 0 && len(label) > 1 && isLabelName(label) { // as in "name,1,2"
 		return fmt.Errorf("%w; %s", tabular.ErrHeader, addHeader)
 	}
 	isNegative := func(x Number) bool { return x.Big().Sign() < 0 }
@@ -196,8 +201,8 @@ func (t *table) checkBlocks(points [][]Number) error {
 		blocks, start = blocks+1, end
 	}
 	if whole > 1 {
-		return fmt.Errorf("ambiguous: empty or comment lines cut the table into %d blocks, which may be one polytope or several; "+
-			"remove the lines, or write each block as a list [[...],[...]]", blocks)
+		return fmt.Errorf("ambiguous: empty or comment lines cut the table into %d blocks, "+
+			"which may be one polytope or several; remove the lines, or write each block as a list", blocks)
 	}
 	return nil
 }
@@ -215,5 +220,6 @@ func numbersRows(points [][]Number) bool {
 
 func errWide(rows, cols int) error {
 	return fmt.Errorf(`ambiguous: %d rows of %d numbers may have the points as rows or as columns; `+
-		`for columns, write the bare numbers under a line "%d %d", and for rows, a list [[...],[...]]`, rows, cols, rows, cols)
+		`for columns, write the bare numbers under a line "%d %d", and for rows, a list [[...],[...]]`,
+		rows, cols, rows, cols)
 }

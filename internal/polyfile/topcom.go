@@ -27,8 +27,8 @@ func (p *listReader) topcom(v value) error {
 			isGenerators = rec.Symmetries != nil
 		}
 		if isTriangulation && !isGenerators && constantColumn(rec.Points) >= 0 && open == '[' && !hasOnes(p.top(next)) {
-			return p.Failf(next.no, "ambiguous: this list may be a triangulation of the points above it, or another polytope; "+
-				`write the two as {"points": ..., "simplices": ...}, or put both into one list`)
+			return p.Failf(next.no, "ambiguous: this list may be a triangulation of the points above it, "+
+				`or another polytope; write the two as {"points": ..., "simplices": ...}, or put both into one list`)
 		}
 		if isGenerators || isTriangulation && open == '{' && hasOnes(rec.Points) {
 			p.held = nil
@@ -105,7 +105,8 @@ func (p *listReader) generators(points [][]Number, next value) ([][]int, error) 
 		return nil, nil
 	}
 	rows := indices(p.top(next), MaxPoints)
-	bad := slices.IndexFunc(rows, func(row []int) bool { return len(row) != n || countDistinct(row) != n || slices.Max(row) != n-1 })
+	isWrong := func(row []int) bool { return len(row) != n || countDistinct(row) != n || slices.Max(row) != n-1 }
+	bad := slices.IndexFunc(rows, isWrong)
 	if bad < 0 {
 		return rows, nil
 	}

@@ -46,7 +46,7 @@ func (t *Table) takeHeader(rows []Row, first int, comment line, mode Header) (ti
 		if names != nil && (adjacent || countFilled(names) > 1 && (t.Delimiter != ' ' || areSymbols(names))) {
 			at, t.Names, t.HeaderLine, t.header = i, names, rows[i].Line, filledPart(rows[i].Cells)
 		}
-		if rows[i].Gap || slices.ContainsFunc(t.Names, func(name string) bool { return slices.Contains([]string{"x", "X", "x1"}, name) }) {
+		if rows[i].Gap || slices.Contains(t.Names, "x") || slices.Contains(t.Names, "x1") {
 			break
 		}
 	}
@@ -87,7 +87,7 @@ func (t *Table) asNames(cells []string, data []Row, apart bool) []string {
 	fits := false
 	switch {
 	case len(names) == 0 || t.shape.tally(names).values > 0:
-	case len(names) == width-1 && width > 2 && names[0] != "" && t.startsWithIndex(data, t.Delimiter == ' ' && areSymbols(names)):
+	case len(names) == width-1 && width > 2 && names[0] != "" && t.startsWithIndex(data, names):
 		return append([]string{""}, names...) // pandas and R leave the index out of the header
 	case len(names) == width || width == 0 || areSymbols(names):
 		fits = true
@@ -101,12 +101,12 @@ func (t *Table) asNames(cells []string, data []Row, apart bool) []string {
 }
 
 // startsWithIndex reports rows of values after a first column that names or
-// numbers them. With gaps, the numbers need only rise.
-func (t *Table) startsWithIndex(data []Row, gaps bool) bool {
+// numbers them. In a table that pandas printed, the numbers need only rise.
+func (t *Table) startsWithIndex(data []Row, names []string) bool {
 	if t.shape.needed() < len(t.shape) || t.shape[0] != 'v' {
 		return t.shape.needed() == len(t.shape)
 	}
-	last := -1
+	last, gaps := -1, t.Delimiter == ' ' && areSymbols(names)
 	for _, row := range data {
 		if !t.shape.fits(row) {
 			continue
@@ -137,6 +137,7 @@ func (t *Table) firstRowIsHeader(data []Row, mode Header) (bool, error) {
 	start, next := slices.IndexFunc(row.Cells, isFilled), data[1].Cells
 	numbers := filledPart(row.Cells)[max(start, 0):]
 	fromZero := len(numbers) > 0 && countsFrom(0, numbers)
+	aboveDecimals := strings.Contains(strings.Join(next, ""), ".")
 	switch {
 	case start == slices.IndexFunc(next, isFilled)+1 && (fromZero || len(numbers) > 1 && countsFrom(1, numbers)):
 		return true, nil
@@ -144,7 +145,7 @@ func (t *Table) firstRowIsHeader(data []Row, mode Header) (bool, error) {
 		return false, nil
 	case t.Delimiter == ' ' && len(next) == len(numbers)+1:
 		return true, nil
-	case len(numbers) > 1 && len(next) == len(row.Cells) && (t.Delimiter != ' ' || strings.Contains(strings.Join(next, ""), ".")):
+	case len(numbers) > 1 && len(next) == len(row.Cells) && (t.Delimiter != ' ' || aboveDecimals):
 		return false, t.in.Fail(row.Line, fmt.Errorf("%w, since pandas numbers its columns so", ErrHeader))
 	}
 	return false, nil

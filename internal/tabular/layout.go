@@ -97,7 +97,8 @@ var (
 func (t *Table) findDelimiter(head []line) rune {
 	best, most := ',', 0
 	for _, delimiter := range delimiters {
-		if delimiter != ' ' && !slices.ContainsFunc(head, func(l line) bool { return strings.ContainsRune(l.text, delimiter) }) {
+		occurs := func(l line) bool { return strings.ContainsRune(l.text, delimiter) }
+		if delimiter != ' ' && !slices.ContainsFunc(head, occurs) {
 			continue
 		}
 		rows, err := t.splitAll(head, delimiter)
@@ -113,7 +114,7 @@ func (t *Table) findDelimiter(head []line) rune {
 				continue
 			}
 			score += 2
-			if !slices.ContainsFunc(row.Cells, func(cell string) bool { return !isValue(cell) && runsOn.MatchString(cell) }) {
+			if !slices.ContainsFunc(row.Cells, func(c string) bool { return !isValue(c) && runsOn.MatchString(c) }) {
 				score += 2
 			}
 		}

@@ -54,7 +54,11 @@ func IsNumber(cell string) bool {
 
 // IsList reports a bracketed list of lists.
 func IsList(cell string) bool {
-	return len(cell) > 3 && strings.IndexByte("[({", cell[0]) >= 0 && list.MatchString(cell[:min(len(cell)-1, 20)]+cell[len(cell)-1:])
+	n := len(cell)
+	if n < 4 || strings.IndexByte("[({", cell[0]) < 0 {
+		return false
+	}
+	return list.MatchString(cell[:min(n-1, 20)] + cell[n-1:])
 }
 
 // IsMissing reports an empty cell, or one of the signs for a value that is lost.
@@ -81,7 +85,7 @@ func (t *Table) DecimalMark(rows []Row, columns []int, doubtPoint bool) (byte, e
 			case comma && !point:
 				return ',', nil
 			case point && doubt == nil && (doubtPoint || strings.Contains(cell, ",")):
-				doubt = t.in.Fail(row.Line, fmt.Errorf("%s: ambiguous: %s could be %s or %s", t.Column(j), cell, withPoint, withComma))
+				doubt = t.in.Failf(row.Line, "%s: ambiguous: %s could be %s or %s", t.Column(j), cell, withPoint, withComma)
 			}
 		}
 	}

@@ -115,9 +115,11 @@ func (t *Table) layOut(head []line, rows []Row, mode Header) error {
 		return err
 	}
 	for i, title := range rows[:titles] {
-		onlyValues := countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, func(c string) bool { return c != "" && !isValue(c) })
+		isWord := func(cell string) bool { return cell != "" && !isValue(cell) }
+		onlyValues := countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, isWord)
 		if onlyValues || i == body-1 && endsInNumbers(title) {
-			return t.in.Failf(title.Line, "this row of numbers is not part of the table below it; if it is a title, start it with #")
+			return t.in.Failf(title.Line,
+				"this row of numbers is not part of the table below it; if it is a title, start it with #")
 		}
 	}
 	t.Titles = titles
@@ -195,7 +197,8 @@ func (t *Table) nextRow() (row Row, err error) {
 		}
 		if t.Delimiter != ' ' && strings.HasPrefix(string(t.shape), "-") && !strings.HasPrefix(trim(l.text), "# ") {
 			if labelled, _ := t.split(l, t.Delimiter); t.shape.fits(labelled) && labelled.Cells[0] != "#" {
-				return row, t.in.Failf(l.no, `ambiguous: this line may be a comment or a row; start a comment with "# ", or quote the label`)
+				return row, t.in.Failf(l.no,
+					`ambiguous: this line may be a comment or a row; start a comment with "# ", or quote the label`)
 			}
 		}
 	}
@@ -245,7 +248,8 @@ func (t *Table) complete(row Row) (Row, error) {
 		}
 	}
 	if !hasValue && countFilled(row.Cells) > 1 && t.shape.tally(row.Cells).missing == 0 {
-		return row, t.in.Failf(row.Line, "this row holds no numbers: %s; remove a row of units, and start a title with #", t.quote(row))
+		return row, t.in.Failf(row.Line, "this row holds no numbers: %s; remove a row of units, and start a title with #",
+			t.quote(row))
 	}
 	row.Cells = append(row.Cells, make([]string, max(0, width-len(row.Cells)))...)[:width]
 	return row, nil

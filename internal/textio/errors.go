@@ -28,7 +28,7 @@ var (
 // Error is a fault in a file.
 type Error struct {
 	File string // empty if the text has no name
-	Line int // 0 when the fault is in no particular line
+	Line int    // 0 when the fault is in no particular line
 	Err  error
 }
 

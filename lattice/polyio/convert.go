@@ -62,13 +62,15 @@ func pointsOf(coords []int64, dim int) []lattice.Point {
 // integers returns the coordinates, point by point. If there are fractions, it
 // multiplies all by their least common denominator, and returns that too.
 func integers(points [][]polyfile.Number) (coords []int64, scale int64, err error) {
-	coords = make([]int64, 0, len(points)*len(points[0]))
-	for _, p := range points {
-		for _, x := range p {
+	dim := len(points[0])
+	coords = make([]int64, len(points)*dim)
+	for i, p := range points {
+		point := coords[i*dim:][:len(p)]
+		for j, x := range p {
 			if x.Rat != nil {
 				return clearDenominators(slices.Concat(points...))
 			}
-			coords = append(coords, x.Int)
+			point[j] = x.Int
 		}
 	}
 	return coords, 0, nil

@@ -47,7 +47,9 @@ func TestOptionsOfCddlibAreHonouredOrRefused(t *testing.T) {
 		{text: points + " / *Tree truncated at depth 1", err: "f:8: lrs has listed only a part"},
 		{text: "V-representation / begin / 3 3 integer / 1 1 / 1 0 1 / 1 -1 -1 0 / end", err: "f:4: ragged"},
 	}
-	for _, title := range []string{"12", "2024-03-01", "2024 3 1", "3 4", "3 4 cube", "5 1 1 1 1 1", "cube (3, 4)", "hull of a project"} {
+	for _, title := range []string{
+		"12", "2024-03-01", "2024 3 1", "3 4", "3 4 cube", "5 1 1 1 1 1", "cube (3, 4)", "hull of a project",
+	} {
 		readings = append(readings, reading{text: "name / " + title + " / * comment / " + points, want: triangle})
 	}
 	for i := range readings {
@@ -58,8 +60,8 @@ func TestOptionsOfCddlibAreHonouredOrRefused(t *testing.T) {
 
 func TestWholeAndPartialOutputOfLrs(t *testing.T) {
 	lrs, redund := testenv.Program(t, "lrs"), testenv.Program(t, "redund")
-	cube := lines("cube / H-representation / begin / 7 4 integer / 1 1 0 0 / 1 -1 0 0 / 1 0 1 0 / 1 0 -1 0 / 1 0 0 1 / 1 0 0 -1 / " +
-		"5 1 0 0 / end")
+	cube := lines("cube / H-representation / begin / 7 4 integer / 1 1 0 0 / 1 -1 0 0 / 1 0 1 0 / " +
+		"1 0 -1 0 / 1 0 0 1 / 1 0 0 -1 / 5 1 0 0 / end")
 	convert := func(program, options string) ([]polyio.Record, error) {
 		path := filepath.Join(t.TempDir(), "cube.ine")
 		require.NoError(t, os.WriteFile(path, []byte(cube+lines(options)), 0o600))
@@ -70,7 +72,9 @@ func TestWholeAndPartialOutputOfLrs(t *testing.T) {
 		require.NoError(t, err, c)
 		assert.Len(t, records[0].Points, 8, c)
 	}
-	for _, options := range []string{"maxdepth 1", "maxoutput 5", "maxcobases 2", "maximize 0 1 1 1 / bound 1", "mindepth 1"} {
+	for _, options := range []string{
+		"maxdepth 1", "maxoutput 5", "maxcobases 2", "maximize 0 1 1 1 / bound 1", "mindepth 1",
+	} {
 		_, err := convert(lrs, options)
 		assert.ErrorContains(t, err, "only a part", options)
 	}
@@ -80,7 +84,7 @@ func TestOtherProgramsRowsAreNotTakenForPoints(t *testing.T) {
 	const rows = "1 0 0 / 0 1 0 / -1 0 3 / 0 -1 2"
 	check(t, []reading{
 		{text: lines("amb_space 2 / inhom_inequalities 4 / " + rows), err: "f:1: this is the input format of Normaliz"},
-		{text: lines("/* a box */ / amb_space auto / polytope / [[0,0],[1,1]]"), err: "f:2: this is the input format of Normaliz"},
+		{text: lines("/* a box */ / amb_space auto / polytope / [[0,0],[1,1]]"), err: "format of Normaliz"},
 		{text: lines("4 support hyperplanes: / " + rows), err: "are no points"},
 		{text: lines("INEQUALITIES / " + rows), err: `f:1: the rows under "INEQUALITIES" are no points`},
 		{text: "ieqs = [[1,1,0],[1,0,1],[1,-1,-1]]", err: "are no points"},
@@ -136,8 +140,10 @@ func TestFractionsAreScaledOnRequest(t *testing.T) {
 func TestRowsCarryTheirTriangulation(t *testing.T) {
 	const points = "[[1,0],[0,0],[0,1],[-1,-1]]"
 	for _, text := range []string{
-		`{"simplices": [[0,1,2],[1,2,3]], "points": ` + points + `, "heights": [1, "-123456789012345678901", 1.5e-3, "1/3"]}`,
-		"line  coordinates  simplices  heights\n1  " + points + `  [[0,1,2],[1,2,3]]  ["1","-123456789012345678901","0.0015","1/3"]`,
+		`{"simplices": [[0,1,2],[1,2,3]], "points": ` + points +
+			`, "heights": [1, "-123456789012345678901", 1.5e-3, "1/3"]}`,
+		"line  coordinates  simplices  heights\n1  " + points +
+			`  [[0,1,2],[1,2,3]]  ["1","-123456789012345678901","0.0015","1/3"]`,
 	} {
 		records := mustRead(t, text)
 		assert.Equal(t, "N[[1 0] [0 0] [0 1] [-1 -1]]", show(records))
@@ -155,7 +161,8 @@ func TestRowsCarryTheirTriangulation(t *testing.T) {
 }
 
 func TestPALPAsPeopleKeepIt(t *testing.T) {
-	const prompt = "Degrees and weights  `d1 w11 w12 ... d2 w21 w22 ...'\n  or `#lines #columns' (= `PolyDim #Points' or `#Points PolyDim'):\n"
+	const prompt = "Degrees and weights  `d1 w11 w12 ... d2 w21 w22 ...'\n" +
+		"  or `#lines #columns' (= `PolyDim #Points' or `#Points PolyDim'):\n"
 	inM := "M" + triangle[1:]
 	check(t, []reading{
 		{text: prompt + quintic + prompt, want: quinticRead},

@@ -39,7 +39,8 @@ func settleSide(points []lattice.Point, c polyfile.Claims) (side lattice.Side, o
 	case fits, c.Evidence == polyfile.Checked && !otherFits:
 		return side, nil
 	case c.Evidence == polyfile.Checked:
-		return side, fmt.Errorf("the polytope is labelled %v, but the stated numbers (%s) make it %v", side, h.describe(), other)
+		return side, fmt.Errorf("the polytope is labelled %v, but the stated numbers (%s) make it %v",
+			side, h.describe(), other)
 	case otherFits:
 		return other, nil
 	}

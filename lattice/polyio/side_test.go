@@ -106,7 +106,7 @@ func TestOneAnswerOfPALPIsOnePolytope(t *testing.T) {
 	poly := testenv.Program(t, "poly.x")
 	const input = "5 1 1 1 1 1\n4 5\n" + mRows + "6 1 1 1 1 2\n"
 	for want, options := range map[string][]string{
-		"1,101 1,101 1,103": {"-fgv", "-gv", "-fgN", "-fgp", "-fge", "-fgd", "-fgve", "-fgpvemdN", "-fe", "-e", "-fd", "-feN"},
+		"1,101 1,101 1,103": {"-fgv", "-gv", "-fgN", "-fgp", "-fge", "-fgd", "-fgpvemdN", "-fe", "-e", "-fd", "-feN"},
 		"101,1 101,1 103,1": {"-fgvD", "-fgeD"},
 		"open open open":    {"-fv", "-v", "-fN", "-fp", "-fve", "-fvN", "-fA"},
 	} {

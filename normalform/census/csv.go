@@ -96,11 +96,13 @@ func parseRow(in *textio.Input, cells []string, at [len(csvColumns)]int) (Facet,
 	for i := range numbers {
 		var ok bool
 		if numbers[i], ok = parseCount(in, cells[at[i]]); !ok {
-			return Facet{}, fmt.Errorf("%s is %.40q, which is not a whole number written out in digits", csvColumns[i], cells[at[i]])
+			return Facet{}, fmt.Errorf("%s is %.40q, which is not a whole number written out in digits",
+				csvColumns[i], cells[at[i]])
 		}
 	}
 	if numbers[0] != csvVersion {
-		return Facet{}, fmt.Errorf("the row has format version %d, and this release reads version %d", numbers[0], csvVersion)
+		return Facet{}, fmt.Errorf("the row has format version %d, and this release reads version %d",
+			numbers[0], csvVersion)
 	}
 	form, err := ParseFacet(cells[at[4]])
 	return Facet{Form: form, FirstH11: int(numbers[1]), Count: numbers[2], Polytopes: numbers[3]}, err
