@@ -150,9 +150,10 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 		return unknown, nil
 	}
 	numeric, labelled := textio.StartsNumber(text), labelLine.Match(text)
-	headed := namesCoordinates(title)
+	names := wordsOf(title)
+	headed := namesCoordinates(names)
 	switch {
-	case !numeric && !labelled && isLabelledRow(text, headed), isRowWithList(text, title):
+	case !numeric && !labelled && isLabelledRow(text, headed), isRowWithList(text, names):
 		return tableFormat, nil
 	case text[0] == '%' || text[0] == '*' || textio.HasPrefix(text, "//"):
 		return unknown, nil
@@ -168,7 +169,7 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 		return palpFormat, nil
 	case !numeric && listLine.Match(proseHodge.ReplaceAll(text, nil)):
 		return listFormat, nil
-	case headed && hasDigit(text):
+	case headed && hasDigit(text), countFunc(names, isCoordinateName) >= 2 && len(wordsOf(text)) == len(names):
 		return tableFormat, nil
 	case isSize && textio.IsBlank(rest):
 		return sizeOrPoint, nil
@@ -184,9 +185,8 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 	return unknown, nil
 }
 
-// namesCoordinates reports whether a line is surely the header of a table.
-func namesCoordinates(text []byte) bool {
-	names := wordsOf(text)
+// namesCoordinates reports whether words are surely the header of a table.
+func namesCoordinates(names []string) bool {
 	axes := countFunc(names, isCoordinateName)
 	return axes >= 2 && axes+countFunc(names, isLabelName) == len(names)
 }
@@ -198,12 +198,11 @@ func isLabelledRow(text []byte, headed bool) bool {
 	return twoCells.Match(outsideBrackets) || headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0
 }
 
-// isRowWithList finds a table's row that has a list in a cell.
-func isRowWithList(text, header []byte) bool {
+// isRowWithList finds a table's row that has a list in a cell, under the given names.
+func isRowWithList(text []byte, names []string) bool {
 	if closerOf(text[0]) != 0 || !listLine.Match(text) {
 		return false
 	}
-	names := wordsOf(header)
 	holdsPoints := func(name string) bool { return slices.Contains(pointKeys, name) || slices.Contains(formKeys, name) }
 	return text[0] == '"' || len(names) > 1 && slices.ContainsFunc(names, holdsPoints) && listCell.Match(text)
 }

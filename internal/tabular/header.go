@@ -24,12 +24,14 @@ const (
 	HeaderNo
 )
 
-var symbol = regexp.MustCompile(`^(\pL_?[0-9]*)?$`)
+var symbol = regexp.MustCompile(`^\pL_?[0-9]*$`)
 
-// areSymbols reports names such as x, y or a_1, a_2, which no title consists of.
-func areSymbols(names []string) bool {
-	return countFilled(names) > 1 && !slices.ContainsFunc(names, func(name string) bool { return !symbol.MatchString(name) })
+// countSymbols counts the names such as x, y or a_1, which titles seldom have.
+func countSymbols(names []string) int {
+	return len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !symbol.MatchString(name) }))
 }
+
+func areSymbols(names []string) bool { return countSymbols(names) == max(countFilled(names), 2) }
 
 // takeHeader sets the names, and returns the positions among rows at which the
 // titles end and the body starts. comment is the last one above the data.
@@ -43,7 +45,7 @@ func (t *Table) takeHeader(rows []Row, first int, comment line, mode Header) (ti
 	for i := first - 1; i >= 0; i-- {
 		adjacent := i == first-1
 		names := t.asNames(rows[i].Cells, data, i+1 < len(rows) && rows[i+1].Gap)
-		if names != nil && (adjacent || countFilled(names) > 1 && (t.Delimiter != ' ' || areSymbols(names))) {
+		if names != nil && (adjacent || countFilled(names) > 1 && (t.Delimiter != ' ' || countSymbols(names) > 1)) {
 			at, t.Names, t.HeaderLine, t.header = i, names, rows[i].Line, filledPart(rows[i].Cells)
 		}
 		if rows[i].Gap || slices.Contains(t.Names, "x") || slices.Contains(t.Names, "x1") {
@@ -92,7 +94,7 @@ func (t *Table) asNames(cells []string, data []Row, apart bool) []string {
 	case len(names) == width || width == 0 || areSymbols(names):
 		fits = true
 	case t.Delimiter != ' ' && countFilled(names) > 1:
-		fits = len(names) >= t.shape.needed() || !apart
+		fits = len(names) >= t.shape.needed() && len(cells) >= width || !apart
 	}
 	if !fits {
 		return nil
@@ -143,7 +145,7 @@ func (t *Table) firstRowIsHeader(data []Row, mode Header) (bool, error) {
 		return true, nil
 	case !fromZero:
 		return false, nil
-	case t.Delimiter == ' ' && len(next) == len(numbers)+1:
+	case t.Delimiter == ' ' && len(next) == len(numbers)+1 && t.startsWithIndex(data[1:], nil):
 		return true, nil
 	case len(numbers) > 1 && len(next) == len(row.Cells) && (t.Delimiter != ' ' || aboveDecimals):
 		return false, t.in.Fail(row.Line, fmt.Errorf("%w, since pandas numbers its columns so", ErrHeader))

@@ -117,7 +117,8 @@ func (t *Table) layOut(head []line, rows []Row, mode Header) error {
 	for i, title := range rows[:titles] {
 		isWord := func(cell string) bool { return cell != "" && !isValue(cell) }
 		onlyValues := countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, isWord)
-		if onlyValues || i == body-1 && endsInNumbers(title) {
+		lacksCell := len(title.Cells) == len(t.shape)-1 && t.shape.tally(title.Cells).values > 0
+		if onlyValues || i == body-1 && body < len(rows) && (hasTwoNumbers(title) || lacksCell && !rows[body].Gap) {
 			return t.in.Failf(title.Line,
 				"this row of numbers is not part of the table below it; if it is a title, start it with #")
 		}
@@ -215,7 +216,7 @@ func (t *Table) isNote(row Row, afterNote bool) bool {
 	n, filled := t.shape.tally(row.Cells), countFilled(row.Cells)
 	sameWidth := filled == len(t.shape)
 	switch {
-	case n.missing > 0 || endsInNumbers(row):
+	case n.missing > 0 || hasTwoNumbers(row):
 		return false
 	case n.values > 0:
 		return t.Delimiter == ' ' && !sameWidth && 2*n.values < filled && filled > 3
@@ -223,10 +224,10 @@ func (t *Table) isNote(row Row, afterNote bool) bool {
 	return apart || !sameWidth
 }
 
-var twoNumbers = regexp.MustCompile(`(^|[\s,;|(\[{])[-+]?[0-9.]+[\s,;|]+[-+]?[0-9.]+\W*$`)
+var twoNumbers = regexp.MustCompile(`(^|[\s,;|(\[{])[-+]?[0-9][0-9.]*[\s,;|]+[-+]?[0-9][0-9.]*($|[\s,;|)\]}])`)
 
-// endsInNumbers reports a line that may be a row in another notation.
-func endsInNumbers(row Row) bool { return twoNumbers.MatchString(strings.Join(row.Cells, " ")) }
+// hasTwoNumbers reports a line that may be a row in another notation.
+func hasTwoNumbers(row Row) bool { return twoNumbers.MatchString(strings.Join(row.Cells, " ")) }
 
 var summary = regexp.MustCompile(`(?i)^(grand |sub-?)?(totals?|sum|mean|average):?$`)
 

@@ -180,6 +180,7 @@ func TestHeadingsOfAnIndex(t *testing.T) {
 	check(t, []reading{
 		{text: "row,col\n" + rows, want: "N[[0 0] [1 2] [2 1] [3 3]]"},
 		{text: "row,x,y\n1,1,0\n2,0,1\n3,-1,-1\n", want: triangle},
+		{text: "x y note\n1 1 a\n-1 0 b\n0 -1 c\n", want: "N[[1 1] [-1 0] [0 -1]]"},
 		{text: "row,height\n" + rows, err: `ambiguous: column "row"`},
 		{text: "name,1,2\na,1,0\nb,0,1\nc,-1,-1\n", err: "could hold names or data"},
 		{text: "x,y,h11\n1,0,1\n0,1,1\n-1,-1,1\n", err: `ambiguous: column "h11"`},
@@ -187,6 +188,9 @@ func TestHeadingsOfAnIndex(t *testing.T) {
 		{text: "name,x,y\na,1,0\n#2,0,1\nc,-1,-1\n", err: "f:3: ambiguous: this line may be a comment or a row"},
 		{text: "1;0\n0,2\n-1,-1\n1,1\n", err: "f:1: "},
 		{text: "1 0 0\n0 1 0\n0 0 1\n-1 -1 -1\n(1,1,0)\n", err: "f:5: "},
+		{text: "3 good\n1 0 bad\n0 1 good\n-1 -1 good\n", err: "f:1: "},
+		{text: "name x y\np 2\nq 1 0\nr 0 1\ns -1 -1\n", err: "f:2: ragged"},
+		{text: "x y\nNA NA\n3 2\n1 0\n0 1\n-1 -1\n", err: "f:2: "},
 		{text: "1,0\n-,-\n0,1\n-1,-1\n", err: "f:2: "},
 		{text: "id,corners\n1,\"[[1,0],[0,1],[-1,-1]]\"\n", err: "f:2: "},
 	})
