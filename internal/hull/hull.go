@@ -83,6 +83,9 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // OfPoints returns the hull of points that span their affine space.
 func OfPoints[Point ~[]int64](ctx context.Context, points []Point, maxWork int64) (*Hull, error) {
+	if h := inLanes(points); h != nil {
+		return h, nil
+	}
 	w := workspaces.Get().(*workspace)
 	defer w.release()
 	input := w.small.input[:0]
