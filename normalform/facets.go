@@ -2,7 +2,6 @@ package normalform
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 	"sync"
 
@@ -18,58 +17,65 @@ import (
 // over them with apex at the origin are equivalent under GL(n,Z), which is how
 // Altman, Carifio, Halverson and Nelson tell facets apart.
 func Facets(p *lattice.Polytope) ([]Form, error) {
-	s := facetSearches.Get().(*facetSearch)
+	s := newFacetSearch()
 	defer facetSearches.Put(s)
-	vertices := p.Vertices()
-	if len(vertices)*p.NumFacets() > maxPairing {
-		return nil, errTooSymmetric
+	if err := s.classify(p); err != nil {
+		return nil, err
 	}
-	facets, err := p.Facets()
-	if err == nil && p.Dim() == 4 && s.solid.load(vertices, facets) {
-		return s.solidForms(vertices, facets)
-	}
-	small := p.Dim() > 1
-	if err != nil || !s.parent.pairSmall(vertices, facets) {
-		small = false
-		if err := s.parent.pairLarge(vertices); err != nil {
-			return nil, err
-		}
-	}
-	forms, n := make([]Form, p.NumFacets()), len(vertices)
-	for i := range forms {
-		s.members = s.members[:0]
-		for v, distance := range s.parent.pairing[i*n : (i+1)*n] {
-			if distance == 0 {
-				s.members = append(s.members, int32(v))
-			}
-		}
-		if forms[i], err = s.form(vertices, small); err != nil {
-			return nil, err
-		}
+	forms := make([]Form, len(s.found))
+	for i, c := range s.found {
+		forms[i] = c.form
 	}
 	return forms, nil
 }
 
-// form returns the form of the facet whose vertices are s.members.
-func (s *facetSearch) form(vertices []lattice.Point, small bool) (Form, error) {
-	if small {
-		if form, ok := s.quickForm(vertices); ok {
-			return form, nil
-		}
-	}
-	return plainForm(vertices, s.members)
+// Multiplicity says how many of one polytope's facets have an affine normal form.
+type Multiplicity struct {
+	Form  Form
+	Count int
 }
 
-func plainForm(vertices []lattice.Point, members []int32) (Form, error) {
-	points := make([]lattice.Point, len(members))
-	for i, v := range members {
-		points[i] = vertices[v]
+// OfN returns what [Linear] and [Facets] give for the N polytope of a reflexive p that
+// is on the given side, with equal facets counted together. It is the quick way
+// through a list, since it need not build the dual.
+func OfN(p *lattice.Polytope, side lattice.Side) (Form, []Multiplicity, error) {
+	s := newFacetSearch()
+	defer facetSearches.Put(s)
+	if vertices, facets, ok := s.sideN(p, side); ok && s.parent.orderNarrow(vertices, facets) {
+		form := s.parent.leastForm(vertices, false, nil)
+		err := s.classifySolids(vertices, facets)
+		return form, s.multiplicities(), err
 	}
-	facet, err := lattice.NewPolytope(points)
+	n, err := p.OnSide(side, lattice.N)
 	if err != nil {
-		return Form{}, err
+		return Form{}, nil, err
 	}
-	return Affine(facet)
+	form, err := Linear(n)
+	if err == nil {
+		err = s.classify(n)
+	}
+	return form, s.multiplicities(), err
+}
+
+// sideN returns the vertices and facets of the N polytope, if p is reflexive and they
+// suit s.solid, which is then loaded.
+func (s *facetSearch) sideN(p *lattice.Polytope, side lattice.Side) ([]lattice.Point, []lattice.Facet, bool) {
+	vertices := p.Vertices()
+	facets, err := s.parent.facetsOf(p)
+	if err != nil || p.Dim() != 4 || slices.ContainsFunc(facets, func(f lattice.Facet) bool { return f.Offset != 1 }) {
+		return nil, nil, false
+	}
+	if side == lattice.M {
+		s.dualVertices, s.dualFacets = s.dualVertices[:0], s.dualFacets[:0]
+		for _, f := range facets {
+			s.dualVertices = append(s.dualVertices, f.Normal)
+		}
+		for _, v := range vertices {
+			s.dualFacets = append(s.dualFacets, lattice.Facet{Normal: v, Offset: 1})
+		}
+		vertices, facets = s.dualVertices, s.dualFacets
+	}
+	return vertices, facets, s.solid.load(vertices)
 }
 
 // facetSearch remembers forms by the coordinates of a facet's vertices in some
@@ -77,38 +83,169 @@ func plainForm(vertices []lattice.Point, members []int32) (Form, error) {
 // cheaper than one, and equal coordinates prove two facets equivalent.
 type facetSearch struct {
 	parent, own search
-	members     []int32
-	hermite     []int64
-	key         []byte
-	known       map[string]Form
-	knownBytes  int
 	solid       solid
+	// found holds the class of each facet of the polytope in hand.
+	found []*class
 
-	points      []lattice.Point
-	coordinates []int64
-	facets      []lattice.Facet
+	byForm     map[Form]*class
+	byHermite  map[string]*class
+	bySolidKey map[solidKey]*class
+	knownBytes int
+
+	dualVertices, points []lattice.Point
+	dualFacets, facets   []lattice.Facet
+	members              []int32
+	hermite, coordinates []int64
+	key                  []byte
 }
 
-// The memory of one worker's remembered forms, and that of an entry besides its
-// two strings.
+// A class is the facets with one form.
+type class struct {
+	form Form
+	// count is 0 except while multiplicities are being counted.
+	count int
+}
+
+// The memory of one worker's remembered forms, and that of an entry besides its strings.
 const (
 	maxKnownBytes = 32 << 20
-	bytesPerKnown = 80
+	bytesPerKnown = 56
 )
 
-var facetSearches = sync.Pool{New: func() any { return &facetSearch{known: map[string]Form{}} }}
+var facetSearches = sync.Pool{New: func() any { return new(facetSearch) }}
 
-func (s *facetSearch) quickForm(vertices []lattice.Point) (Form, bool) {
-	ambient, n := len(vertices[0]), len(s.members)
+// newFacetSearch forgets only between polytopes, so that equal facets of one share a class.
+func newFacetSearch() *facetSearch {
+	s := facetSearches.Get().(*facetSearch)
+	if s.byForm == nil || s.knownBytes > maxKnownBytes {
+		s.byForm, s.byHermite, s.bySolidKey = map[Form]*class{unitTetrahedron: {form: unitTetrahedron}}, map[string]*class{}, map[solidKey]*class{}
+		s.knownBytes = 0
+	}
+	s.found = s.found[:0]
+	return s
+}
+
+var unitTetrahedron = Form{string(appendSmall(nil, []int64{0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, 3, 4))}
+
+func (s *facetSearch) classOf(form Form) *class {
+	if s.byForm[form] == nil {
+		s.byForm[form] = &class{form: form}
+		s.knownBytes += len(form.key) + bytesPerKnown
+	}
+	return s.byForm[form]
+}
+
+// multiplicities counts the classes found, in the order of their first facets.
+func (s *facetSearch) multiplicities() []Multiplicity {
+	distinct := 0
+	for _, c := range s.found {
+		s.found[distinct] = c
+		distinct += 1 - min(c.count, 1)
+		c.count++
+	}
+	all := make([]Multiplicity, distinct)
+	for i, c := range s.found[:distinct] {
+		all[i], c.count = Multiplicity{c.form, c.count}, 0
+	}
+	return all
+}
+
+// classify finds the class of each facet of any polytope.
+func (s *facetSearch) classify(p *lattice.Polytope) error {
+	vertices := p.Vertices()
+	if len(vertices)*p.NumFacets() > maxPairing {
+		return errTooSymmetric
+	}
+	facets, err := s.parent.facetsOf(p)
+	if err == nil && p.Dim() == 4 && s.solid.load(vertices) && s.parent.table.Fill(vertices, facets) {
+		return s.classifySolids(vertices, facets)
+	}
+	small := p.Dim() > 1
+	if err != nil || !s.parent.pairSmall(vertices, facets) {
+		small = false
+		if err := s.parent.pairLarge(vertices); err != nil {
+			return err
+		}
+	}
+	for distances := range slices.Chunk(s.parent.pairing[:len(vertices)*p.NumFacets()], len(vertices)) {
+		s.members = s.members[:0]
+		for v, distance := range distances {
+			if distance == 0 {
+				s.members = append(s.members, int32(v))
+			}
+		}
+		c, err := s.class(vertices, s.members, small)
+		if err != nil {
+			return err
+		}
+		s.found = append(s.found, c)
+	}
+	return nil
+}
+
+// classifySolids is classify for a polytope that s.solid and the parent's table hold.
+func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.Facet) (err error) {
+	f, unit := &s.solid, s.byForm[unitTetrahedron]
+	for i, on := range s.parent.table.Facets.Incident[:len(facets)] {
+		f.project((*[4]int64)(facets[i].Normal), on)
+		if f.n > maxUnsorted {
+			f.sort()
+		}
+		var c *class
+		key, keyed := f.key()
+		if keyed && f.n == 4 {
+			c = unit
+		} else if keyed {
+			c = s.bySolidKey[key]
+		}
+		if c == nil {
+			if c, err = s.class(vertices, f.members[:f.n], true); err != nil {
+				return err
+			}
+			if keyed {
+				s.bySolidKey[key] = c
+				s.knownBytes += bytesPerKnown
+			}
+		}
+		s.found = append(s.found, c)
+	}
+	return nil
+}
+
+// class returns the class of the facet with the given vertices.
+func (s *facetSearch) class(vertices []lattice.Point, members []int32, small bool) (*class, error) {
+	if small {
+		if c := s.quickClass(vertices, members); c != nil {
+			return c, nil
+		}
+	}
+	points := make([]lattice.Point, len(members))
+	for i, v := range members {
+		points[i] = vertices[v]
+	}
+	facet, err := lattice.NewPolytope(points)
+	if err != nil {
+		return nil, err
+	}
+	form, err := Affine(facet)
+	if err != nil {
+		return nil, err
+	}
+	return s.classOf(form), nil
+}
+
+// quickClass returns nil if a number is too large.
+func (s *facetSearch) quickClass(vertices []lattice.Point, members []int32) *class {
+	ambient, n := len(vertices[0]), len(members)
 	s.hermite = slices.Grow(s.hermite[:0], ambient*n)[:ambient*n]
-	fillColumns(s.hermite, vertices, s.members, true)
+	fillColumns(s.hermite, vertices, members, true)
 	d, ok := exact.SmallHermite(s.hermite, ambient, n)
 	if !ok {
-		return Form{}, false
+		return nil
 	}
 	s.key = appendSmall(s.key[:0], s.hermite, d, n)
-	if form, ok := s.known[string(s.key)]; ok {
-		return form, true
+	if c := s.byHermite[string(s.key)]; c != nil {
+		return c
 	}
 
 	s.points, s.coordinates = s.points[:0], slices.Grow(s.coordinates[:0], d*n)[:d*n]
@@ -120,221 +257,17 @@ func (s *facetSearch) quickForm(vertices []lattice.Point) (Form, bool) {
 	}
 	h, err := hull.OfPoints(context.Background(), s.points, hull.DefaultWork)
 	if err != nil || h.Small == nil {
-		return Form{}, false
+		return nil
 	}
 	s.facets = s.facets[:0]
 	for row := range slices.Chunk(h.Small, d+1) {
 		s.facets = append(s.facets, lattice.Facet{Normal: row[:d], Offset: row[d]})
 	}
-	if !s.own.pairSmall(s.points, s.facets) || s.own.maximise(n) != nil {
-		return Form{}, false
-	}
-	form := s.own.leastForm(s.points, true, nil)
-	s.remember(s.key, form)
-	return form, true
-}
-
-func (s *facetSearch) remember(key []byte, form Form) {
-	if s.knownBytes += len(key) + len(form.key) + bytesPerKnown; s.knownBytes > maxKnownBytes {
-		clear(s.known)
-		s.knownBytes = 0
-	}
-	s.known[string(key)] = form
-}
-
-var unitTetrahedron = Form{string(appendSmall(nil, []int64{0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}, 3, 4))}
-
-// solidForms is Facets for a polytope that s.solid has loaded.
-func (s *facetSearch) solidForms(vertices []lattice.Point, facets []lattice.Facet) ([]Form, error) {
-	forms, f := make([]Form, len(facets)), &s.solid
-	for i, facet := range facets {
-		f.project(facet)
-		if f.n > maxUnsorted {
-			f.sort()
-		}
-		key := f.key()
-		if key != nil {
-			if f.n == 4 {
-				forms[i] = unitTetrahedron
-				continue
-			}
-			var ok bool
-			if forms[i], ok = s.known[string(key)]; ok {
-				continue
-			}
-		}
-		s.members = s.members[:0]
-		for _, v := range f.points[:f.n] {
-			s.members = append(s.members, int32(v.index))
-		}
-		var err error
-		if forms[i], err = s.form(vertices, true); err != nil {
-			return nil, err
-		}
-		if key != nil {
-			s.remember(key, forms[i])
-		}
-	}
-	return forms, nil
-}
-
-const (
-	maxSolidVertices = 64
-	// Coordinates within 2^solidBits keep a determinant of differences below 2^60.
-	solidBits = 18
-	// Up to this many vertices, all orders are few enough to remember.
-	maxUnsorted = 5
-)
-
-// solid is one facet at a time of a polytope in Z^4, the case that long lists
-// consist of.
-type solid struct {
-	vertices    [maxSolidVertices][4]int64
-	numVertices int
-
-	// points are the facet's n vertices less one coordinate. The lattice of
-	// the facet then has the given index in Z^3.
-	points [maxSolidVertices]solidPoint
-	n      int
-	index  int64
-	bytes  [1 + 3*maxSolidVertices]byte
-}
-
-type solidPoint struct {
-	vector
-	rank, index int64
-}
-
-type vector struct{ x, y, z int64 }
-
-func (a vector) sub(b vector) vector { return vector{a.x - b.x, a.y - b.y, a.z - b.z} }
-
-func (a vector) dot(b vector) int64 { return a.x*b.x + a.y*b.y + a.z*b.z }
-
-func (a vector) cross(b vector) vector {
-	return vector{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
-}
-
-func (f *solid) load(vertices []lattice.Point, facets []lattice.Facet) bool {
-	if f.numVertices = len(vertices); len(vertices) > maxSolidVertices || len(vertices[0]) != 4 {
-		return false
-	}
-	for i, v := range vertices {
-		if f.vertices[i] = [4]int64(v); !exact.Within(v, solidBits) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(facets, func(facet lattice.Facet) bool { return !exact.Within(facet.Normal, 2*solidBits) })
-}
-
-// project takes up a facet, dropping the coordinate that gives the least index.
-func (f *solid) project(facet lattice.Facet) {
-	a0, a1, a2, a3 := facet.Normal[0], facet.Normal[1], facet.Normal[2], facet.Normal[3]
-	var on uint64
-	for v := f.numVertices - 1; v >= 0; v-- {
-		x := &f.vertices[v%maxSolidVertices]
-		on = on<<1 | uint64(facet.Offset-1+a0*x[0]+a1*x[1]+a2*x[2]+a3*x[3])>>63
-	}
-	// A zero entry wraps round to the greatest value, and so is never chosen.
-	size := func(a int64, j uint64) uint64 { return uint64(max(a, -a)-1)<<2 | j }
-	least := min(size(a0, 0), size(a1, 1), size(a2, 2), size(a3, 3))
-	f.index, f.n = int64(least>>2)+1, bits.OnesCount64(on)
-	for i := range f.points[:f.n] {
-		v := bits.TrailingZeros64(on) % maxSolidVertices
-		x := &f.vertices[v]
-		f.points[i] = solidPoint{vector: vector{x[(least+1)&3], x[(least+2)&3], x[(least+3)&3]}, index: int64(v)}
-		on &= on - 1
-	}
-}
-
-// sort puts the points in an order that hardly depends on the coordinates, so
-// that equivalent facets get few keys. It ranks them by their distance from the
-// centroid, in the metric that their own covariance gives, and breaks ties by the
-// distance from a tied point. Any order is correct, so the products may wrap.
-func (f *solid) sort() {
-	points, n := f.points[:f.n], int64(f.n)
-	var sum vector
-	var xx, xy, xz, yy, yz, zz int64
-	for i := range points {
-		p := points[i].vector
-		sum = vector{sum.x + p.x, sum.y + p.y, sum.z + p.z}
-		xx, xy, xz, yy, yz, zz = xx+p.x*p.x, xy+p.x*p.y, xz+p.x*p.z, yy+p.y*p.y, yz+p.y*p.z, zz+p.z*p.z
-	}
-	a := vector{n*xx - sum.x*sum.x, n*xy - sum.x*sum.y, n*xz - sum.x*sum.z}
-	b := vector{a.y, n*yy - sum.y*sum.y, n*yz - sum.y*sum.z}
-	c := vector{a.z, b.z, n*zz - sum.z*sum.z}
-	a, b, c = b.cross(c), c.cross(a), a.cross(b)
-	for i := range points {
-		p := &points[i]
-		d := vector{n*p.x - sum.x, n*p.y - sum.y, n*p.z - sum.z}
-		p.rank = d.dot(vector{a.dot(d), b.dot(d), c.dot(d)})
-	}
-	for i := range points {
-		for j := i; j > 0 && points[j].rank < points[j-1].rank; j-- {
-			points[j], points[j-1] = points[j-1], points[j]
-		}
-	}
-	// Three independent points and the centroid leave no ties.
-	for first, rounds := 0, 0; first+1 < len(points) && rounds < 3; first++ {
-		if points[first].rank != points[first+1].rank {
-			continue
-		}
-		rounds++
-		p := points[first].vector
-		d := vector{n*p.x - sum.x, n*p.y - sum.y, n*p.z - sum.z}
-		splitTies(points[first:], vector{a.dot(d), b.dot(d), c.dot(d)})
-	}
-}
-
-// splitTies orders each run of equal rank by decreasing height along a direction,
-// and then gives equal ranks only to points that are still tied.
-func splitTies(points []solidPoint, direction vector) {
-	for from, to := 0, 0; from < len(points); from = to {
-		for rank := points[from].rank; to < len(points) && points[to].rank == rank; to++ {
-			points[to].rank = rank*31 + direction.dot(points[to].vector)
-			for j := to; j > from && points[j].rank-points[j-1].rank > 0; j-- {
-				points[j], points[j-1] = points[j-1], points[j]
-			}
-		}
-	}
-}
-
-// key returns the coordinates of the points in the basis that the first four
-// independent ones give. It is nil if that is no basis of the facet's lattice, or
-// a coordinate does not fit a byte. Its first byte sets it apart from Hermite keys.
-func (f *solid) key() []byte {
-	points := f.points[:f.n]
-	origin := points[0].vector
-	// No three vertices are in line, so only the fourth needs a search.
-	u, v := points[1].sub(origin), points[2].sub(origin)
-	c, fourth := u.cross(v), 3
-	for c.dot(points[fourth].sub(origin)) == 0 {
-		fourth++
-	}
-	w := points[fourth].sub(origin)
-	det := c.dot(w)
-	if max(det, -det) != f.index {
+	if !s.own.orderNarrow(s.points, s.facets) && (!s.own.pairSmall(s.points, s.facets) || s.own.orderWide(n) != nil) {
 		return nil
 	}
-	key := append(f.bytes[:0], keyVersion+1)
-	if f.n == 4 {
-		return key
-	}
-	a, b := v.cross(w), w.cross(u)
-	var size uint64
-	for i := range points[3:] {
-		d := points[3+i].sub(origin)
-		x, y, z := a.dot(d), b.dot(d), c.dot(d)
-		if f.index == 1 {
-			x, y, z = x*det, y*det, z*det
-		} else {
-			x, y, z = x/det, y/det, z/det
-		}
-		size |= uint64(x+128) | uint64(y+128) | uint64(z+128)
-		key = append(key, byte(x), byte(y), byte(z))
-	}
-	if size > 255 {
-		return nil
-	}
-	return key
+	c := s.classOf(s.own.leastForm(s.points, true, nil))
+	s.byHermite[string(s.key)] = c
+	s.knownBytes += len(s.key) + bytesPerKnown
+	return c
 }

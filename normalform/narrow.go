@@ -3,155 +3,176 @@ package normalform
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
-// narrow holds the buffers of runNarrow. One of its states is the set of the rows
-// not yet fixed, followed by the set of the columns of each block.
+// narrow is the maximiser's search on bit sets, for a matrix of at most 64 by 64.
+//
+// A state is the set of the rows not yet fixed, and then a word for each column
+// position. At the position where a block starts, that is the set of its columns.
 type narrow struct {
+	// The matrix has a row for each facet and a column for each vertex.
+	rows, columns *[pairing.MaxSize]pairing.Line
+	depth, cols   int
+
 	states, next []uint64
-	blocks       int
-	// power has, for each entry, a power of two. They are so far apart that sums
-	// over a block compare as the sorted blocks would.
-	power [64]int64
-	// entries has, for each row, the set of its entries.
-	entries [64]uint64
-	choices []choice
+	// starts is the set of the positions at which blocks start, the same in every state.
+	starts uint64
+	// candidates holds for each state the rows that may still be the greatest.
+	candidates []uint64
+	choices    []choice
 }
 
-// A choice is a row to fix in a state, with its sum over the block last compared.
+// A choice is a row to fix in the state at an offset. Rest holds the columns of a
+// block on which it is yet to be compared, and key how it compared on the last.
 type choice struct {
 	state, row int32
-	sum        int64
+	rest, key  uint64
 }
 
 // maxChoices leaves very symmetric polytopes to runWide, which enforces the limits.
 const maxChoices = 1 << 16
 
-// runNarrow is runWide on bit sets, and several times faster. It returns false
-// unless the matrix is at most 64 by 64, with few distinct entries, all below 64.
-func (m *maximiser) runNarrow() bool {
-	n := &m.narrow
-	if m.rows > 64 || m.cols > 64 || !m.survey() {
-		return false
-	}
-	n.states, n.blocks = append(n.states[:0], 1<<m.rows-1, 1<<m.cols-1), 1
-	for k := 0; k < m.rows && (n.blocks < m.cols || len(n.states) > n.blocks+1); k++ {
-		if len(n.states)/(n.blocks+1)*m.rows > maxChoices {
+// runNarrow is runWide for an exact table, and many times faster. It returns false if
+// there are too many symmetries.
+func (m *maximiser) runNarrow(t *pairing.Table) bool {
+	m.rows, m.cols = t.Facets.Len, t.Vertices.Len
+	n, size := &m.narrow, m.cols+1
+	n.rows, n.columns, n.depth, n.cols = &t.Facets.Lines, &t.Vertices.Lines, t.Depth, m.cols
+	n.states = slices.Grow(n.states[:0], size)[:size]
+	n.states[0], n.states[1], n.starts = pairing.First(m.rows), pairing.First(m.cols), 1
+	for k := 0; k < m.rows && (n.open() != 0 || len(n.states) > size); k++ {
+		if len(n.states)*m.rows > maxChoices*size {
 			return false
 		}
-		m.choose()
-		m.refine()
+		n.chooseRows(n.chooseByColumns())
+		n.refine()
 	}
-	size, count := m.cols+m.rows, len(n.states)/(n.blocks+1)
-	m.states, m.trial = slices.Grow(m.states[:0], count*size)[:count*size], slices.Grow(m.trial[:0], m.cols)[:m.cols]
+	wide, count := m.cols+m.rows, len(n.states)/size
+	m.states = slices.Grow(m.states[:0], count*wide)[:count*wide]
 	for i := range count {
-		for c, block := range n.states[i*(n.blocks+1)+1:][:n.blocks] {
-			m.states[i*size+c] = int32(bits.TrailingZeros64(block))
+		order := m.order(i)
+		for position, block := range n.states[i*size+1:][:len(order)] {
+			order[position] = int32(bits.TrailingZeros64(block))
 		}
 	}
 	return true
 }
 
-// survey sets entries and power, if the matrix allows it.
-func (m *maximiser) survey() bool {
-	n, width := &m.narrow, bits.Len(uint(m.cols))
-	var present uint64
-	var all int64
-	for r := range m.rows {
-		var entries uint64
-		for _, x := range m.row(int32(r)) {
-			entries, all = entries|1<<(uint(x)%64), all|x
+// open returns the starts of the blocks that have several columns.
+func (n *narrow) open() uint64 { return n.starts &^ (n.starts>>1 | 1<<(n.cols-1)) }
+
+// chooseByColumns sets the choices to the rows that are greatest on the single columns
+// before the first open block, and on that block's greatest entry. One word operation
+// tests all the rows of a state. It returns the starts of the blocks left to compare.
+func (n *narrow) chooseByColumns() (undecided uint64) {
+	size := n.cols + 1
+	n.candidates = n.candidates[:0]
+	for at := 0; at < len(n.states); at += size {
+		n.candidates = append(n.candidates, n.states[at])
+	}
+	firstOpen := min(bits.TrailingZeros64(n.open()), n.cols)
+	left := 2
+	for position := 0; position <= min(firstOpen, n.cols-1) && left > 1; position++ {
+		left = n.keepHighest(position)
+	}
+	n.choices = n.choices[:0]
+	for i, rows := range n.candidates {
+		for ; rows != 0; rows &= rows - 1 {
+			n.choices = append(n.choices, choice{state: int32(i * size), row: int32(bits.TrailingZeros64(rows))})
 		}
-		n.entries[r], present = entries, present|entries
 	}
-	if all >= 64 || bits.OnesCount64(present)*width >= 64 {
-		return false
-	}
-	for next := int64(1); present != 0; present, next = present&(present-1), next<<width {
-		n.power[bits.TrailingZeros64(present)%64] = next
-	}
-	return true
+	return n.starts &^ pairing.First(firstOpen)
 }
 
-// choose finds the choices that give the greatest row, by keeping the best on
-// each block in turn.
-func (m *maximiser) choose() {
-	n := &m.narrow
-	choices := n.choices[:0]
-	for at := 0; at < len(n.states); at += n.blocks + 1 {
-		free := n.states[at]
-		if n.blocks == 1 {
-			free = n.highest(free)
-		}
-		for ; free != 0; free &= free - 1 {
-			choices = append(choices, choice{state: int32(at), row: int32(bits.TrailingZeros64(free))})
-		}
-	}
-	for b := 1; b <= n.blocks && len(choices) > 1; b++ {
-		var best int64
-		matrix, cols, blocks, power := m.matrix, m.cols, n.states[b:], &n.power
-		for i, c := range choices {
-			var sum int64
-			for block, at := blocks[c.state], int(c.row)*cols; block != 0; block &= block - 1 {
-				sum += power[uint(matrix[at+bits.TrailingZeros64(block)])%64]
+// keepHighest keeps the candidates that have the greatest entry in a block, and counts them.
+func (n *narrow) keepHighest(start int) (left int) {
+	var best uint64
+	for i, rows := range n.candidates {
+		var highest, holders uint64
+		for block := n.states[i*(n.cols+1)+1+start]; block != 0; block &= block - 1 {
+			entry, at := n.columns[bits.TrailingZeros64(block)%pairing.MaxSize].Greatest(rows, n.depth)
+			if entry > highest {
+				holders = 0
 			}
-			choices[i].sum, best = sum, max(best, sum)
+			if entry < highest {
+				at = 0
+			}
+			highest, holders = max(highest, entry), holders|at
 		}
-		kept := 0
-		for _, c := range choices { // without branches, which would be unpredictable
-			choices[kept] = c
-			kept += int(uint64(best-c.sum-1) >> 63)
+		if highest > best {
+			clear(n.candidates[:i])
+			best, left = highest, 0
 		}
-		choices = choices[:kept]
+		if highest < best {
+			holders = 0
+		}
+		n.candidates[i] = holders
+		left += bits.OnesCount64(holders)
+	}
+	return left
+}
+
+// chooseRows keeps the choices whose rows, sorted within some blocks, are greatest. It
+// compares a run of equal entries at a time: by their value, and then by their number.
+func (n *narrow) chooseRows(starts uint64) {
+	choices := n.choices
+	for ; starts != 0 && len(choices) > 1; starts &= starts - 1 {
+		blocks := n.states[1+bits.TrailingZeros64(starts):]
+		for i := range choices {
+			choices[i].rest = blocks[choices[i].state]
+		}
+		for len(choices) > 1 && choices[0].rest != 0 {
+			var best uint64
+			for i := range choices {
+				c := &choices[i]
+				entry, run := n.rows[c.row%pairing.MaxSize].Greatest(c.rest, n.depth)
+				c.rest, c.key = c.rest&^run, entry<<8|uint64(bits.OnesCount64(run))
+				best = max(best, c.key)
+			}
+			kept := 0
+			for _, c := range choices { // without branches, which would be unpredictable
+				choices[kept] = c
+				kept += int((best - c.key - 1) >> 63)
+			}
+			choices = choices[:kept]
+		}
 	}
 	n.choices = choices
 }
 
-// highest returns those of the rows that hold the greatest entry.
-func (n *narrow) highest(rows uint64) (kept uint64) {
-	var all uint64
-	for rest := rows; rest != 0; rest &= rest - 1 {
-		all |= n.entries[bits.TrailingZeros64(rest)%64]
+// refine makes each choice a state, with its blocks split by the row's entries.
+func (n *narrow) refine() {
+	open, size := n.open(), n.cols+1
+	if len(n.choices) > 1 || len(n.states) > size {
+		n.next = n.next[:0]
+		for _, c := range n.choices {
+			n.next = append(n.next, n.states[c.state:][:size]...)
+		}
+		n.states, n.next = n.next, n.states
 	}
-	top := uint(bits.Len64(all)-1) % 64
-	for r, entries := range n.entries[:bits.Len64(rows)] {
-		kept |= entries >> top << (uint(r) % 64)
+	for i, c := range n.choices {
+		state := n.states[i*size:][:size]
+		state[0] &^= 1 << c.row
+		n.starts |= split(state[1:], open, &n.rows[c.row%pairing.MaxSize], n.depth)
 	}
-	return kept & rows
 }
 
-// refine makes each choice a state, with its blocks split by the row's entries.
-func (m *maximiser) refine() {
-	n := &m.narrow
-	// One more than the blocks can need, since an empty one is written and not kept.
-	next, end := slices.Grow(n.next[:0], len(n.choices)*(m.cols+1)+1), 0
-	next = next[:cap(next)]
-	var level, levels [64]uint64
-	for _, c := range n.choices {
-		present, column := n.entries[c.row%64], uint64(1)
-		for _, x := range m.row(c.row) {
-			level[uint(x)%64] |= column
-			column += column
-		}
-		count := bits.OnesCount64(present)
-		for i := count - 1; i >= 0; i, present = i-1, present&(present-1) {
-			x := bits.TrailingZeros64(present) % 64
-			levels[i%64], level[x] = level[x], 0
-		}
-		next[end] = n.states[c.state] &^ (1 << c.row)
-		end++
-		for _, block := range n.states[c.state+1:][:n.blocks] {
-			if block&(block-1) == 0 {
-				next[end] = block
-				end++
-				continue
-			}
-			for _, columns := range levels[:count] {
-				part := block & columns
-				next[end] = part
-				end += int((part | -part) >> 63)
-			}
+// split cuts the open blocks into runs of equal entries of a row, the greatest first,
+// and returns where the runs start.
+func split(blocks []uint64, open uint64, row *pairing.Line, depth int) (starts uint64) {
+	for open != 0 {
+		// One loop takes the next run of any block, so that it has no other branch.
+		position := bits.TrailingZeros64(open)
+		_, run := row.Greatest(blocks[position], depth)
+		rest, next := blocks[position]&^run, position+bits.OnesCount64(run)
+		open &= open - 1
+		starts |= 1 << (position & 63)
+		if rest != 0 {
+			blocks[position], blocks[next] = run, rest
+			open |= 1 << (next & 63)
 		}
 	}
-	n.states, n.next, n.blocks = next[:end], n.states, end/len(n.choices)-1
+	return starts
 }

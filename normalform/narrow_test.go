@@ -6,6 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 func TestNarrowAgreesWithWide(t *testing.T) {
@@ -33,11 +36,21 @@ func TestNarrowAgreesWithWide(t *testing.T) {
 			slices.SortFunc(all, slices.Compare)
 			return all
 		}
-		narrow := &maximiser{matrix: matrix, rows: len(matrix) / cols, cols: cols}
-		wide := *narrow
-		if narrow.runNarrow() {
-			require.NoError(t, wide.runWide())
-			require.Equal(t, orders(&wide), orders(narrow))
+		// The unit vectors are at these distances from facets whose normals are the rows.
+		var vertices []lattice.Point
+		var facets []lattice.Facet
+		for c := range cols {
+			vertices = append(vertices, make(lattice.Point, cols))
+			vertices[c][c] = 1
+		}
+		for row := range slices.Chunk(matrix, cols) {
+			facets = append(facets, lattice.Facet{Normal: row})
+		}
+		table, narrow, wide := new(pairing.Table), new(maximiser), new(maximiser)
+		require.True(t, table.Fill(vertices, facets))
+		if narrow.runNarrow(table) {
+			require.NoError(t, wide.runWide(matrix, len(facets), cols))
+			require.Equal(t, orders(wide), orders(narrow))
 		} else {
 			t.Skip("too symmetric")
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 // Linear returns the normal form of p under GL(n,Z), in the coordinates of the
@@ -33,7 +34,8 @@ type search struct {
 	maximiser
 	pairing, weight []int64
 	hermite, least  []int64
-	normals         [][5]int64
+	table           pairing.Table
+	facets          []lattice.Facet
 	key             []byte
 }
 
@@ -52,21 +54,48 @@ const (
 func (s *search) findOrders(p *lattice.Polytope) error {
 	vertices := p.Vertices()
 	if p.Dim() == 0 {
-		return s.run(nil, 0, 1)
+		return s.runWide(nil, 0, 1)
 	}
 	if len(vertices)*p.NumFacets() > maxPairing {
 		return errTooSymmetric
 	}
-	if facets, err := p.Facets(); err != nil || !s.pairSmall(vertices, facets) {
+	facets, err := s.facetsOf(p)
+	if err == nil && s.orderNarrow(vertices, facets) {
+		return nil
+	}
+	if err != nil || !s.pairSmall(vertices, facets) {
 		if err := s.pairLarge(vertices); err != nil {
 			return err
 		}
 	}
-	return s.maximise(len(vertices))
+	return s.orderWide(len(vertices))
 }
 
-func (s *search) maximise(n int) error {
-	if err := s.run(s.pairing, len(s.pairing)/n, n); err != nil {
+// facetsOf returns a slice that is valid until the next call.
+func (s *search) facetsOf(p *lattice.Polytope) (_ []lattice.Facet, err error) {
+	s.facets, err = p.AppendFacets(s.facets[:0])
+	return s.facets, err
+}
+
+// orderNarrow is findOrders for a polytope that fits a table, which it leaves filled.
+func (s *search) orderNarrow(vertices []lattice.Point, facets []lattice.Facet) bool {
+	t := &s.table
+	if !t.Fill(vertices, facets) || !t.Exact() || !s.runNarrow(t) {
+		return false
+	}
+	s.weight = s.weight[:0]
+	for v := range vertices {
+		distances := &t.Vertices.Lines[v]
+		top, _ := distances.Greatest(pairing.First(len(facets)), t.Depth)
+		s.weight = append(s.weight, int64(top)<<weightOffset|int64(distances.Sum(t.Depth)))
+	}
+	s.reorder(s.weight)
+	return true
+}
+
+// orderWide is findOrders once the distances of n vertices are paired.
+func (s *search) orderWide(n int) error {
+	if err := s.runWide(s.pairing, len(s.pairing)/n, n); err != nil {
 		return err
 	}
 	s.reorder(s.weight)
@@ -91,19 +120,8 @@ func (s *search) pairSmall(vertices []lattice.Point, facets []lattice.Facet) boo
 		}
 	}
 	s.pairing, s.weight = slices.Grow(s.pairing[:0], n*len(facets))[:n*len(facets)], slices.Grow(s.weight[:0], n)[:n]
-	s.normals = s.normals[:0]
-	if len(vertices[0]) == 4 {
-		for _, f := range facets {
-			s.normals = append(s.normals, [5]int64{f.Normal[0], f.Normal[1], f.Normal[2], f.Normal[3], f.Offset})
-		}
-	}
 	for i, v := range vertices {
-		var top, sum int64
-		if len(v) == 4 {
-			top, sum = distances4(s.pairing[i:], n, [4]int64(v), s.normals)
-		} else {
-			top, sum = distances(s.pairing[i:], n, v, facets)
-		}
+		top, sum := distances(s.pairing[i:], n, v, facets)
 		if s.weight[i] = top<<weightOffset | sum; top >= 1<<smallBits {
 			return false
 		}
@@ -120,19 +138,6 @@ func distances(out []int64, n int, v lattice.Point, facets []lattice.Facet) (top
 			d += a * v[j]
 		}
 		out[i*n], top, sum = d, max(top, d), sum+d
-	}
-	return top, sum
-}
-
-// distances4 is distances unrolled for dimension 4, the common case.
-//
-//go:noinline
-func distances4(out []int64, n int, v [4]int64, facets [][5]int64) (top, sum int64) {
-	at := 0
-	for i := range facets {
-		f := &facets[i]
-		d := f[4] + f[3]*v[3] + f[2]*v[2] + f[1]*v[1] + f[0]*v[0]
-		out[at], at, top, sum = d, at+n, max(top, d), sum+d
 	}
 	return top, sum
 }

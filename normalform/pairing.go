@@ -41,17 +41,9 @@ func (m *maximiser) order(i int) []int32 { return m.states[i*(m.cols+m.rows):][:
 
 func (m *maximiser) row(r int32) []int64 { return m.matrix[int(r)*m.cols:][:m.cols] }
 
-func (m *maximiser) run(matrix []int64, rows, cols int) error {
-	m.matrix, m.rows, m.cols = matrix, rows, cols
-	if m.runNarrow() {
-		return nil
-	}
-	return m.runWide()
-}
-
 // runWide takes any matrix.
-func (m *maximiser) runWide() error {
-	rows, cols := m.rows, m.cols
+func (m *maximiser) runWide(matrix []int64, rows, cols int) error {
+	m.matrix, m.rows, m.cols = matrix, rows, cols
 	m.states = m.states[:0]
 	for c := range cols {
 		m.states = append(m.states, int32(c))
@@ -146,6 +138,7 @@ func (m *maximiser) advance(k int) {
 // weight. It is a selection sort, whose handling of ties is part of the
 // definition of Kreuzer and Skarke's normal form.
 func (m *maximiser) reorder(weight []int64) {
+	m.trial = slices.Grow(m.trial[:0], m.cols)[:m.cols]
 	keys := m.trial
 	for i, c := range m.order(0) {
 		keys[i] = weight[c]

@@ -2,6 +2,7 @@ package census
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"math"
 	"math/rand/v2"
@@ -188,6 +189,12 @@ func TestTranslatedAndBadInput(t *testing.T) {
 
 	_, err = Take(t.Context(), testlist.Read("[[1,0,1],[0,1,1],[-1,-1,1]]"), nil)
 	require.ErrorContains(t, err, "homogeneous")
+
+	open := func(yield func(polyio.Record, error) bool) {
+		yield(polyio.Record{Points: []lattice.Point{{1}, {-1}}, SideOpen: errors.New("no side is given")}, nil)
+	}
+	_, err = Take(t.Context(), open, nil)
+	require.ErrorContains(t, err, "no side is given")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/lattice"
@@ -42,65 +41,38 @@ func (e Entry) Dim() int { return e.Facets[0].Form.Dim() + 1 }
 type ID [12]byte
 
 // Multiplicity says how many of one polytope's facets have an affine normal form.
-type Multiplicity struct {
-	Form  normalform.Form
-	Count int
-}
+type Multiplicity = normalform.Multiplicity
 
 // Describe returns the entry of a polytope on the given side. It must be
 // reflexive, at least after a translation.
 func Describe(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Entry, error) {
-	e, n, err := locate(ctx, p, side)
+	e, centred, err := locate(ctx, p, side)
 	if err == nil {
-		err = e.fill(n)
+		err = e.fill(centred)
 	}
 	return e, err
 }
 
-// fill sets the ID and the facets from the N polytope.
-func (e *Entry) fill(n *lattice.Polytope) error {
-	form, err := normalform.Linear(n)
+// locate returns the polytope centred, and its entry without the ID and the facets.
+func locate(ctx context.Context, p *lattice.Polytope, side lattice.Side) (e Entry, centred *lattice.Polytope, err error) {
+	e.Side, centred = side, p
+	if !p.IsReflexive() {
+		if centred, e.Centre, err = p.Centred(); err != nil {
+			return e, nil, err
+		}
+	}
+	e.H11, err = h11(ctx, centred, side)
+	return e, centred, err
+}
+
+func (e *Entry) fill(centred *lattice.Polytope) error {
+	form, facets, err := normalform.OfN(centred, e.Side)
 	if err != nil {
 		return err
 	}
-	sum := sha256.Sum256([]byte(form.Key()))
-	e.ID = ID(sum[:])
-	e.Facets, err = multiplicities(n)
-	return err
-}
-
-// locate returns the N polytope, and its entry without the facets.
-func locate(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Entry, *lattice.Polytope, error) {
-	e := Entry{Side: side}
-	centred, centre, err := p.Centred()
-	if err != nil {
-		return e, nil, err
-	}
-	if centred != p {
-		e.Centre = centre
-	}
-	n, err := centred.OnSide(side, lattice.N)
-	if err != nil {
-		return e, nil, err
-	}
-	m, err := centred.OnSide(side, lattice.M)
-	if err == nil {
-		e.H11, err = h11(ctx, n, m)
-	}
-	return e, n, err
-}
-
-func multiplicities(n *lattice.Polytope) ([]Multiplicity, error) {
-	forms, err := normalform.Facets(n)
-	distinct := make([]Multiplicity, 0, min(len(forms), 16))
-	for _, form := range forms {
-		if i := slices.IndexFunc(distinct, func(m Multiplicity) bool { return m.Form == form }); i >= 0 {
-			distinct[i].Count++
-		} else {
-			distinct = append(distinct, Multiplicity{form, 1})
-		}
-	}
-	return distinct, err
+	sum := sha256.Sum256(append(make([]byte, 0, 256), form.Key()...))
+	e.ID, e.Facets = ID(sum[:]), facets
+	return nil
 }
 
 // Options adjusts a census. Nil and the zero value mean the defaults.
@@ -174,19 +146,22 @@ func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter)
 	if r.MaybeHomogeneous {
 		return Entry{}, errors.New("every point ends in 1: if that is TOPCOM's extra coordinate, read the list as homogeneous; if not, the polytope is flat and not reflexive")
 	}
+	if r.SideOpen != nil {
+		return Entry{}, r.SideOpen
+	}
 	p, err := lattice.Hull(ctx, r.Points)
 	if err != nil || !filter.Vertices.Contains(len(p.Vertices())) {
 		return Entry{}, err
 	}
-	e, n, err := locate(ctx, p, r.Side)
+	e, centred, err := locate(ctx, p, r.Side)
 	if err != nil || !filter.H11.Contains(e.H11) {
 		return e, err
 	}
 	rest := filter
 	rest.Vertices, rest.H11 = lattice.Range{}, lattice.Range{}
-	if keep, err := rest.Keeps(ctx, n, lattice.N); !keep {
+	if keep, err := rest.Keeps(ctx, centred, r.Side); !keep {
 		return e, err
 	}
-	err = e.fill(n)
+	err = e.fill(centred)
 	return e, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/internal/wire"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
@@ -68,6 +69,9 @@ func Work(ctx context.Context, data []byte) ([]byte, error) {
 func (o *Options) describeElsewhere(ctx context.Context, records []polyio.Record) (entries []Entry, err error) {
 	t := task{Filter: o.Filter}
 	for _, r := range records {
+		if r.SideOpen != nil {
+			return nil, parallel.ErrOneByOne
+		}
 		t.Records = append(t.Records, taskRecord{r.Points, r.Side, r.MaybeHomogeneous})
 	}
 	_, err = job.Call(ctx, o.Remote, t, func(r result) (err error) {
@@ -93,7 +97,7 @@ func (r result) entries(records []polyio.Record) (entries []Entry, err error) {
 			if pair[0] < 0 || pair[0] >= len(forms) || pair[1] < 1 || e.H11 < 0 {
 				return nil, errors.New("an entry is malformed")
 			}
-			entry.Facets = append(entry.Facets, Multiplicity{forms[pair[0]], pair[1]})
+			entry.Facets = append(entry.Facets, Multiplicity{Form: forms[pair[0]], Count: pair[1]})
 		}
 		entries = append(entries, entry)
 	}
