@@ -46,12 +46,15 @@ func TestThreefoldOfP11169(t *testing.T) {
 	}
 	r = rowsOf(t, "threefold -basis [[3,0,0,0,0,1],[1,0,0,0,0,0]] -kahler 1,-1 -only basis_c2,volume", "")[0]
 	assert.Equal(t, `{"basis_c2":[102,36],"in_kahler_cone":false,"volume":0.5}`+"\n", textOf(r, "file", "line", "input_lattice"))
-	assert.Equal(t, "[1.0,4.0,1.0]", rowsOf(t, "threefold -walls", "")[0]["curve_volumes"])
+	assert.Equal(t, "[4.0,1.0,1.0]", rowsOf(t, "threefold -walls", "")[0]["curve_volumes"])
 }
 
 func TestAThreefoldsRowReadsBackAsItself(t *testing.T) {
 	place := []string{"file", "line", "input_lattice"}
-	for line, count := range map[string]int{"threefold -all -": 7, "threefold -random 2 -": 4} {
+	for line, count := range map[string]int{
+		"threefold -all -": 7, "threefold -random 2 -": 4,
+		"threefold -random 2 -sampler fair -": 4, "threefold -random 2 -sampler fast -": 4,
+	} {
 		rows := rowsOf(t, line, "12 1 1 3 3 4\n14 1 2 3 3 5\n")
 		require.Len(t, rows, count)
 		for _, omitted := range []string{"", "simplices", "heights"} {

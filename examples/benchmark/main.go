@@ -42,6 +42,8 @@ var parts = []part{
 	{"two-face-reach", (*bench).twoFaceReach, nil},
 	{"two-face-coverage", (*bench).twoFaceCoverage, nil},
 	{"two-face-methods", (*bench).twoFaceMethods, nil},
+	{"largest-threefold", (*bench).largestThreefold, nil},
+	{"threefold-rate", (*bench).threefoldRate, []string{"generate", "threefold"}},
 	{"cube", (*bench).cube, nil},
 	{"grid", (*bench).grid, nil},
 	{"evaluations", (*bench).evaluations, []string{"hirsch"}},

@@ -15,12 +15,13 @@ import (
 	"github.com/facetwork/facetwork/triangulate/twoface"
 )
 
-// choice is one threefold of a record. It has faces if it was listed or drawn, and
-// an ambient variety if the record gave its own FRST. With neither, any FRST will do.
+// choice is one threefold of a record. It has faces or an FRST if it was listed or
+// drawn, and an ambient variety if the record gave one. With none, any FRST will do.
 type choice struct {
 	record  *polyio.Record
 	family  *threefold.Family
 	faces   *twoface.Triangulation
+	frst    *triangulate.Triangulation
 	ambient *threefold.Ambient
 }
 
@@ -111,37 +112,14 @@ func givenAmbient(ctx context.Context, f *threefold.Family, r polyio.Record) (*t
 	return a, nil
 }
 
-// choices yields the threefolds that the flags ask of a prepared record.
-func (p *program) choices(ctx context.Context, c choice) iter.Seq2[choice, error] {
-	return func(yield func(choice, error) bool) {
-		if c.family == nil {
-			return
-		}
-		if !p.lists() {
-			yield(c, nil)
-			return
-		}
-		list := twoface.All
-		if p.random > 0 {
-			list = twoface.Random
-		}
-		n := 0
-		for faces, err := range list(ctx, c.family.Configuration(), &twoface.Options{Classes: p.classes, Seed: p.app.Seed}) {
-			c.faces = faces
-			n++
-			if !yield(c, err) || n == p.random {
-				return
-			}
-		}
-	}
-}
-
 func (c choice) findAmbient(ctx context.Context, seed uint64) (*threefold.Ambient, error) {
 	var t *triangulate.Triangulation
 	var err error
 	switch {
 	case c.ambient != nil:
 		return c.ambient, nil
+	case c.frst != nil:
+		t = c.frst
 	case c.faces != nil:
 		t, _, err = c.faces.FRST(ctx)
 	default:

@@ -16,7 +16,9 @@ var published = map[int]int{1: 4, 2: 27, 3: 183, 4: 1184, 5: 8036}
 // printDistinct prints its bounds also after a stop, since they still hold.
 func (p *program) printDistinct(ctx context.Context) error {
 	var collection threefold.Collection
-	compute := func(ctx context.Context, c choice) (*threefold.Threefold, error) { return p.newData(ctx, c).threefold() }
+	compute := func(ctx context.Context, c choice) (*threefold.Threefold, error) {
+		return p.newData(ctx, c).threefold()
+	}
 	stopped := each(ctx, p, compute, collection.Add)
 	if stopped != nil && ctx.Err() == nil {
 		return stopped

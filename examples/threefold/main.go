@@ -20,6 +20,7 @@ type program struct {
 
 	all, classes, walls, rays, distinct bool
 	random                              int
+	sampler                             string
 	basis                               basisFlag
 	kahler                              []float64
 }
@@ -32,7 +33,9 @@ func main() {
 	p.only = app.OnlyFlag(keyNames())
 	flags.BoolVar(&p.all, "all", false, "one threefold for each 2-face triangulation")
 	flags.BoolVar(&p.classes, "classes", false, "with -all, one for each class under the polytope's automorphisms")
-	flags.IntVar(&p.random, "random", 0, "this many threefolds, of uniformly random 2-face triangulations")
+	flags.IntVar(&p.random, "random", 0, "this many random threefolds of each polytope")
+	flags.StringVar(&p.sampler, "sampler", "two-face", "`two-face|fair|fast`: -random is uniform on 2-face triangulations, "+
+		"uniform on FRSTs,\nor quick and far from uniform")
 	flags.Func("basis", "the toric divisor `basis`: indices of points, such as 1,6, or a JSON matrix whose rows "+
 		"have a coefficient for each point but the origin", p.basis.set)
 	flags.Func("kahler", "take the volumes at this `point` in the basis, such as 4,1.5, and not at the tip", p.setKahler)
@@ -56,6 +59,10 @@ func (p *program) check() error {
 		return cli.UsageError("-random must be positive")
 	case p.all && p.random > 0:
 		return cli.UsageError("choose one of -all and -random")
+	case samplers[p.sampler] == nil:
+		return cli.UsageError("-sampler must be two-face, fair or fast")
+	case p.sampler != "two-face" && p.random == 0:
+		return cli.UsageError("-sampler needs -random")
 	case p.classes && !p.all:
 		return cli.UsageError("-classes needs -all")
 	case p.distinct && (p.only.Given() || p.kahler != nil || p.walls || p.rays):
