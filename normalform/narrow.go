@@ -36,28 +36,47 @@ const maxChoices = 1 << 16
 
 // runNarrow is runWide for an exact table, and many times faster. It returns false if
 // there are too many symmetries.
-func (m *maximiser) runNarrow(t *pairing.Table) bool {
+//
+// Orders that a symmetry relates stay tied through all the rows. So once every block is
+// one column, it asks symmetric whether that holds of the orders that are left.
+func (m *maximiser) runNarrow(t *pairing.Table, symmetric func() bool) bool {
 	m.rows, m.cols = t.Facets.Len, t.Vertices.Len
 	n, size := &m.narrow, m.cols+1
 	n.rows, n.columns, n.depth, n.cols = &t.Facets.Lines, &t.Vertices.Lines, t.Depth, m.cols
 	n.states = slices.Grow(n.states[:0], size)[:size]
 	n.states[0], n.states[1], n.starts = pairing.First(m.rows), pairing.First(m.cols), 1
-	for k := 0; k < m.rows && (n.open() != 0 || len(n.states) > size); k++ {
-		if len(n.states)*m.rows > maxChoices*size {
+	asked := 0
+	for range m.rows {
+		count := len(n.states) / size
+		if n.open() == 0 && count != asked {
+			m.takeOrders()
+			if count == 1 || symmetric() {
+				return true
+			}
+			asked = count
+		}
+		if count*m.rows > maxChoices {
 			return false
 		}
 		n.chooseRows(n.chooseByColumns())
 		n.refine()
 	}
-	wide, count := m.cols+m.rows, len(n.states)/size
-	m.states = slices.Grow(m.states[:0], count*wide)[:count*wide]
+	m.takeOrders()
+	return true
+}
+
+// takeOrders makes an order of each narrow state, whose blocks are single columns.
+func (m *maximiser) takeOrders() {
+	n, size := &m.narrow, m.cols+1
+	count := len(n.states) / size
+	cells := count * (m.cols + m.rows)
+	m.states = slices.Grow(m.states[:0], cells)[:cells]
 	for i := range count {
 		order := m.order(i)
 		for position, block := range n.states[i*size+1:][:len(order)] {
 			order[position] = int32(bits.TrailingZeros64(block))
 		}
 	}
-	return true
 }
 
 // open returns the starts of the blocks that have several columns.

@@ -48,7 +48,7 @@ func TestNarrowAgreesWithWide(t *testing.T) {
 		}
 		table, narrow, wide := new(pairing.Table), new(maximiser), new(maximiser)
 		require.True(t, table.Fill(vertices, facets))
-		if narrow.runNarrow(table) {
+		if narrow.runNarrow(table, func() bool { return false }) {
 			require.NoError(t, wide.runWide(matrix, len(facets), cols))
 			require.Equal(t, orders(wide), orders(narrow))
 		} else {

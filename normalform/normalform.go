@@ -80,7 +80,7 @@ func (s *search) facetsOf(p *lattice.Polytope) (_ []lattice.Facet, err error) {
 // orderNarrow is findOrders for a polytope that fits a table, which it leaves filled.
 func (s *search) orderNarrow(vertices []lattice.Point, facets []lattice.Facet) bool {
 	t := &s.table
-	if !t.Fill(vertices, facets) || !t.Exact() || !s.runNarrow(t) {
+	if !t.Fill(vertices, facets) || !t.Exact() || !s.runNarrow(t, func() bool { return s.symmetric(vertices) }) {
 		return false
 	}
 	s.weight = s.weight[:0]
@@ -90,6 +90,21 @@ func (s *search) orderNarrow(vertices []lattice.Point, facets []lattice.Facet) b
 		s.weight = append(s.weight, int64(top)<<weightOffset|int64(distances.Sum(t.Depth)))
 	}
 	s.reorder(s.weight)
+	return true
+}
+
+// symmetric reports whether it can show that affine lattice maps take the first order
+// of the vertices to all the others.
+func (s *search) symmetric(vertices []lattice.Point) bool {
+	d, n := len(vertices[0]), len(vertices)
+	s.hermite, s.least = slices.Grow(s.hermite[:0], d*n)[:d*n], slices.Grow(s.least[:0], d*n)[:d*n]
+	for i := range s.numOrders() {
+		fillColumns(s.hermite, vertices, s.order(i), true)
+		if _, ok := exact.SmallHermite(s.hermite, d, n); !ok || i > 0 && !slices.Equal(s.hermite, s.least) {
+			return false
+		}
+		s.hermite, s.least = s.least, s.hermite
+	}
 	return true
 }
 

@@ -55,8 +55,8 @@ func (f *solid) load(vertices []lattice.Point) bool {
 // project takes up a facet, dropping the coordinate that gives the least index.
 func (f *solid) project(normal *[4]int64, on uint64) {
 	// A zero entry wraps round to the greatest value, and so is never chosen.
-	size := func(j uint64) uint64 { return uint64(max(normal[j], -normal[j])-1)<<2 | j }
-	least := min(size(0), size(1), size(2), size(3))
+	size := func(a int64, j uint64) uint64 { return uint64((a^a>>63)-a>>63-1)<<2 | j }
+	least := min(size(normal[0], 0), size(normal[1], 1), size(normal[2], 2), size(normal[3], 3))
 	dropped, n := least&3, 0
 	for ; on != 0; on &= on - 1 {
 		v := bits.TrailingZeros64(on) % pairing.MaxSize
