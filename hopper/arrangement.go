@@ -10,25 +10,31 @@ import (
 // maxPlanes is the fuse on an arrangement: past it, a random sample is kept.
 const maxPlanes = 1 << 17
 
+// far is the distance of a plane that is never near a region.
+const far = 1e9
+
 // An arrangement holds the hyperplanes through dim vertices of a polytope, less
-// those of its decks. After a hop, only the planes through that vertex are redone.
+// those through one layer alone. After a hop, only the planes through the
+// vertices that moved are redone.
 type arrangement struct {
-	dim     int
-	through []uint64
-	planes  []float64 // dim+1 to a plane
-	// traces has, for each deck, where the planes cut it, with unit normals
-	// there. Without decks, the first is planes.
-	traces [2][]float64
+	dim, free int
+	through   []uint64
+	planes    []float64 // dim+1 to a plane
+	// layers has the vertices in each layer of the domain, and traces where the
+	// planes cut it, with unit normals there. Without layers, that is planes.
+	layers []uint64
+	traces [][]float64
+	work   workspace
 }
 
-func (a *arrangement) build(s *Shape, random *rand.Rand) {
-	a.dim, a.through = s.dim, a.through[:0]
+func (a *arrangement) build(g *Game, s *Shape, random *rand.Rand) {
+	a.dim, a.free, a.through, a.layers = s.dim, g.free(), a.through[:0], g.layers(s)
 	n, count := s.NumVertices(), 1.0
 	for i := range s.dim {
 		count *= float64(n-i) / float64(i+1)
 	}
 	add := func(mask uint64) {
-		if mask&^s.mates(bits.TrailingZeros64(mask)) != 0 || !s.decks {
+		if len(a.layers) == 1 || !slices.ContainsFunc(a.layers, func(layer uint64) bool { return mask&^layer == 0 }) {
 			a.through = append(a.through, mask)
 		}
 	}
@@ -47,34 +53,36 @@ func (a *arrangement) build(s *Shape, random *rand.Rand) {
 	// In random order, any run of planes is a fair sample.
 	random.Shuffle(len(a.through), func(i, j int) { a.through[i], a.through[j] = a.through[j], a.through[i] })
 	a.planes = extend(a.planes[:0], len(a.through)*(s.dim+1))
-	if s.decks {
-		for deck := range a.traces {
-			a.traces[deck] = extend(a.traces[deck][:0], len(a.through)*s.dim)
+	a.traces = [][]float64{a.planes}
+	if a.free < a.dim {
+		a.traces = make([][]float64, len(a.layers))
+		for layer := range a.traces {
+			a.traces[layer] = make([]float64, len(a.through)*(a.free+1))
 		}
-	} else {
-		a.traces[0] = a.planes
 	}
 	a.update(s, s.present)
 }
 
 // update redoes the planes through any of the moved vertices.
 func (a *arrangement) update(s *Shape, moved uint64) {
-	d := a.dim
+	d, free := a.dim, a.free
 	for i, mask := range a.through {
 		if mask&moved == 0 {
 			continue
 		}
 		plane := a.plane(i)
-		if !s.planeThrough(plane, mask, 0) {
-			// A plane far outside the polytope is never near a region.
+		if !a.work.planeThrough(s, plane, mask, 0) {
 			clear(plane)
-			plane[0], plane[d] = 1, 1e3*reach
+			plane[0], plane[d] = 1, far
 		}
-		for deck, level := range []float64{TopDeck: 1, BottomDeck: -1}[:s.simplices()] {
-			trace := a.traces[deck][i*d : (i+1)*d]
+		if free == d {
+			continue
+		}
+		for layer, vertices := range a.layers {
+			trace := a.traces[layer][i*(free+1) : (i+1)*(free+1)]
 			copy(trace, plane)
-			trace[d-1] = plane[d] + level*plane[d-1]
-			scale(trace, 1/max(norm(trace[:d-1]), flat))
+			trace[free] = height(plane[free:], s.Vertex(nth(vertices, 0))[free:])
+			scale(trace, 1/max(norm(trace[:free]), flat))
 		}
 	}
 }

@@ -41,7 +41,7 @@ func (b *ball) inscribe(planes [][]float64) bool {
 		}
 	}
 	weights, offset := b.at, 0.0
-	if !nullVector(weights, b.inverse[:n*(n-1)]) {
+	if !nullVector(weights, b.inverse[:n*(n-1)], flat) {
 		return false
 	}
 	for i, plane := range planes {

@@ -7,9 +7,13 @@
 // back. All that is done in floating point on a [Shape], and only proposes: a
 // [Find] has passed the game's judge in exact arithmetic.
 //
+// A game may hold the vertices to a [Domain] and the polytope to a [Group] of
+// symmetries. Package examples/runner makes a program of a game.
+//
 // The subpackages are:
 //
 //   - games: monotone paths, neighbourly polytopes and prismatoid width
+//   - domain: a sphere, a box, the lattice and two planes for the vertices to lie in
 //   - brain: guides that learn where to hop
 //   - rundir and swarm: a repository in a directory, and one shared over NATS
 //   - rational, measure, prismatoid and pivot: the exact geometry

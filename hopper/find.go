@@ -5,18 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"math"
-	"slices"
 
 	"github.com/facetwork/facetwork/hopper/rational"
 )
 
+// ErrInadmissible is wrapped by the error for a polytope that a game does not allow.
+var ErrInadmissible = errors.New("the polytope is not admissible")
+
 // A Find is a polytope that has passed the exact check.
 type Find struct {
 	Verdict
-	// Points are the vertices that were searched, to be read as exact numbers.
-	// They are the smallest integers found to keep the type and the verdict.
+	// Points are the vertices that were searched, rounded as coarsely as keeps
+	// their facets and the verdict. [Game.Polytope] reads them as exact numbers.
 	Points [][]float64 `json:"points"`
 	// Origin says what the search for it started from.
 	Origin string `json:"origin"`
@@ -27,13 +27,50 @@ type Find struct {
 
 // Polytope returns the exact polytope that points stand for in this game, such as those of a [Find].
 func (g *Game) Polytope(ctx context.Context, points [][]float64) (*rational.Polytope, error) {
-	p, err := rational.FromFloats(ctx, points)
-	switch {
-	case err != nil:
-		return nil, err
-	case p.Dim() != g.Dim || len(p.Vertices()) != len(points):
+	p, err := g.hull(ctx, points)
+	if err != nil || !g.Polar {
+		return p, err
+	}
+	return p.Polar(ctx)
+}
+
+// hull returns the exact polytope that is searched, which is not yet the polar.
+func (g *Game) hull(ctx context.Context, points [][]float64) (*rational.Polytope, error) {
+	vertices := make([]rational.Point, len(points))
+	for v, p := range points {
+		if len(p) != g.Dim {
+			return nil, fmt.Errorf("point %d does not have %d coordinates", v+1, g.Dim)
+		}
+		vertices[v] = g.exact(p)
+		if vertices[v] == nil {
+			return nil, fmt.Errorf("%w: point %d is outside the domain", ErrInadmissible, v+1)
+		}
+	}
+	p, err := rational.New(ctx, vertices)
+	if err == nil && len(p.Vertices()) != len(points) {
 		return nil, fmt.Errorf("the points are not the vertices of a polytope of dimension %d", g.Dim)
-	case g.Polar:
+	}
+	return p, err
+}
+
+// candidate returns the exact polytope for the judge, if the points are in the
+// domain, have the symmetry and meet the constraint.
+func (g *Game) candidate(ctx context.Context, points [][]float64) (*rational.Polytope, error) {
+	if len(points) > MaxVertices {
+		return nil, fmt.Errorf("a find has at most %d vertices", MaxVertices)
+	}
+	p, err := g.hull(ctx, points)
+	if err != nil {
+		return nil, err
+	}
+	if g.Symmetry != nil && !g.Symmetry.Preserves(p.Vertices()) {
+		return nil, fmt.Errorf("%w: it lacks the symmetry", ErrInadmissible)
+	}
+	var s Shape
+	if !s.setExact(p) || !g.admits(&s) {
+		return nil, fmt.Errorf("%w: it breaks the game's constraint", ErrInadmissible)
+	}
+	if g.Polar {
 		return p.Polar(ctx)
 	}
 	return p, nil
@@ -46,16 +83,16 @@ func (g *Game) Write(ctx context.Context, w io.Writer, f Find, comments ...strin
 	if err != nil {
 		return err
 	}
-	return p.Write(w, append([]string{fmt.Sprintf("%s: value %d", g.Name, f.Value), "origin: " + f.Origin}, comments...)...)
+	heading := []string{g.Name + ": value " + f.Decimal(), "origin: " + f.Origin}
+	return p.Write(w, append(heading, comments...)...)
 }
 
-// Verify checks exactly that a find from elsewhere has the verdict it claims.
+// Verify checks that a find from elsewhere lies in the domain, has the symmetry,
+// meets the constraint and has the verdict it claims. Admissible is shown the
+// exact facets, and all the rest is decided in exact arithmetic.
 func (g *Game) Verify(ctx context.Context, f Find) (err error) {
 	defer catch(&err)
-	if len(f.Points) > MaxVertices {
-		return fmt.Errorf("a find has at most %d vertices", MaxVertices)
-	}
-	p, err := g.Polytope(ctx, f.Points)
+	p, err := g.candidate(ctx, f.Points)
 	if err != nil {
 		return err
 	}
@@ -64,96 +101,4 @@ func (g *Game) Verify(ctx context.Context, f Find) (err error) {
 		return errors.New("the find does not have the verdict it claims")
 	}
 	return err
-}
-
-// round returns the vertices of s, magnified and rounded to integers as coarsely
-// as keeps its facets and its verdict, or else as they are.
-func (g *Game) round(s *Shape, verdict Verdict) [][]float64 {
-	facets, points := slices.Sorted(slices.Values(s.masks)), s.Points()
-	free := s.dim - s.simplices()/2
-	var trial Shape
-	for factor := 1.0; factor < 1e12; factor = math.Ceil(factor * 1.2) {
-		for v, p := range points {
-			for i, x := range s.Vertex(v)[:free] {
-				p[i] = math.Round(x*factor) / factor
-			}
-		}
-		if trial.Build(points, s.decks) && len(trial.masks) == len(facets) && slices.Equal(slices.Sorted(slices.Values(trial.masks)), facets) &&
-			g.admits(&trial) && g.Propose(&trial) == verdict {
-			for _, p := range points {
-				for i := range free {
-					p[i] = math.Round(p[i]*factor) + 0 // adding 0 turns -0 into 0
-				}
-			}
-			return points
-		}
-	}
-	return s.Points()
-}
-
-// A Goal says when a search is over.
-type Goal struct {
-	// Value is the least value wanted. With 0, the search runs until its context
-	// or Options.Turns ends it.
-	Value int
-	// Vertices, if not 0, is the most vertices that the polytope may have. A
-	// flexible search first reaches Value, and then sheds a vertex at a time.
-	Vertices int
-	// Kinds is how many polytopes of different kinds are wanted; 1 by default.
-	Kinds int
-}
-
-// A ledger sums up the finds so far, to tell which others are worth a check.
-type ledger struct {
-	goal  Goal
-	best  *Find
-	kinds map[string]bool // of the finds that meet the goal; replaced, never changed
-}
-
-func (l *ledger) meets(v Verdict, vertices int) bool {
-	return l.goal.Value > 0 && v.Value >= l.goal.Value && !v.Trivial && (l.goal.Vertices == 0 || vertices <= l.goal.Vertices)
-}
-
-func (l *ledger) beats(v Verdict, vertices int) bool {
-	switch best := l.best; {
-	case best == nil:
-		return true
-	case v.Value != best.Value:
-		return v.Value > best.Value
-	case v.Trivial != best.Trivial:
-		return best.Trivial
-	}
-	// Short of the goal, fewer vertices are no progress.
-	return v.Value >= l.goal.Value && vertices < len(l.best.Points)
-}
-
-func (l *ledger) wants(v Verdict, vertices int) bool {
-	return l.beats(v, vertices) || l.meets(v, vertices) && !l.kinds[v.Kind]
-}
-
-func (l *ledger) add(finds ...Find) {
-	shared := true
-	for _, f := range finds {
-		if l.beats(f.Verdict, len(f.Points)) {
-			l.best = &f
-		}
-		if l.meets(f.Verdict, len(f.Points)) {
-			if shared {
-				kinds := map[string]bool{}
-				maps.Copy(kinds, l.kinds)
-				l.kinds, shared = kinds, false
-			}
-			l.kinds[f.Kind] = true
-		}
-	}
-}
-
-func (l *ledger) reached() bool { return len(l.kinds) >= max(l.goal.Kinds, 1) }
-
-// room returns the most vertices that a flexible search should now use.
-func (l *ledger) room() int {
-	if l.best != nil && l.goal.Vertices > 0 && l.best.Value >= l.goal.Value && !l.best.Trivial {
-		return max(len(l.best.Points)-1, l.goal.Vertices)
-	}
-	return MaxVertices
 }

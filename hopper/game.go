@@ -18,35 +18,49 @@ type Game struct {
 	Name string
 	// Dim is the dimension.
 	Dim int
-	// Decks makes the polytopes prismatoids: the last coordinate of each vertex
-	// is 1 or -1, and a vertex stays on its deck.
-	Decks bool
+	// Domain is where vertices may lie. With nil, that is anywhere.
+	Domain Domain
+	// Symmetry, if not nil, holds the search to polytopes that the group maps to
+	// themselves. Moves then take whole orbits of vertices.
+	Symmetry *Group
+	// Simplicial holds the search to simplicial polytopes.
+	Simplicial bool
+	// ScaleFree says that magnifying a polytope changes nothing that matters to
+	// the game. Its finds are then stored with small integer coordinates.
+	ScaleFree bool
 	// Polar makes the polytope of interest the polar of the one searched, about
 	// the origin, which must be interior. So its number of facets is fixed.
 	// Judge and Find.Polytope see the polar; everything else sees the Shape.
 	Polar bool
 
-	// Start returns random points for a fresh start, of order 1. It is called
-	// again if they are not all vertices, or not admissible. See [Sphere].
+	// Start returns random points for a fresh start; see [Sphere]. They are moved
+	// into the domain, and with a symmetry replaced by as many that form orbits.
+	// It is called again if they are not admissible or, in a search that is not
+	// flexible, not all vertices.
 	Start func(*rand.Rand) [][]float64
 	// Admissible, if not nil, is the constraint that every polytope must meet.
+	// A find meets it as it is stored, with its exact facets.
 	Admissible func(*Shape) bool
 	// Fitness holds at least one function to maximise. Turns take them in
 	// rotation, so a polytope stuck under one may be freed by another.
 	Fitness []Fitness
 	// Propose gives the verdict as the floats see it.
 	Propose func(*Shape) Verdict
-	// Judge gives the verdict exactly. It alone decides what is found.
+	// Judge gives the verdict exactly, on the polytope as it is stored. It alone
+	// decides what is found. With [ErrInadmissible] it turns a polytope down,
+	// and any other error ends the search. A search that is stopped waits only a
+	// moment for it.
 	Judge func(context.Context, *rational.Polytope) (Verdict, error)
 
 	// Moves are taken at random, one for each turn. The default is [Anneal].
 	Moves []Move
-	// Uptick and Downtick, if not nil, say whether [Hop] may add or delete a
+	// Uptick and Downtick, if not nil, say whether a move may add or delete a
 	// vertex in a flexible search. Without them, it drifts to ever more
 	// vertices or to a simplex.
 	Uptick, Downtick func(before, after *Shape) bool
 	// Rescale returns the vertices of an equivalent, well-proportioned polytope.
-	// The default is [Whiten], which suits any game that affine maps preserve.
+	// The default whitens the polytope, wherever that leaves its fitness as it is.
+	// A result that is not admissible, in the domain and symmetric goes unused.
 	Rescale func(*Shape) [][]float64
 	// Hint, if not nil, is a count that a [Guide] may learn to predict.
 	Hint func(*Shape) int
@@ -60,16 +74,6 @@ type Fitness struct {
 	// Step is the size of a typical small change in Score, which sets the
 	// temperature of [Anneal]. The default is 1.
 	Step float64
-}
-
-// A Verdict says how good a polytope is.
-type Verdict struct {
-	// Value is what the search maximises.
-	Value int `json:"value"`
-	// Kind tells polytopes of one value apart, if the game collects several.
-	Kind string `json:"kind,omitempty"`
-	// Trivial marks a well-known polytope, which is kept but meets no goal.
-	Trivial bool `json:"trivial,omitempty"`
 }
 
 // Sphere returns n points drawn uniformly from the unit sphere of R^dim. They
@@ -87,12 +91,27 @@ func Sphere(random *rand.Rand, n, dim int) [][]float64 {
 	return points
 }
 
-func (g *Game) check() error {
-	switch {
-	case g.Dim < 2 || g.Dim > MaxDim:
+// CheckSize returns an error unless a search can have n vertices in dimension dim.
+func CheckSize(n, dim int) error {
+	if dim < 2 || dim > MaxDim {
 		return fmt.Errorf("the dimension must be from 2 to %d", MaxDim)
-	case g.Decks && (g.Dim < 3 || g.Dim > MaxDeckDim):
-		return fmt.Errorf("the dimension of a prismatoid must be from 3 to %d", MaxDeckDim)
+	}
+	if n <= dim || n > MaxVertices {
+		return fmt.Errorf("in dimension %d, the number of vertices or facets must be from %d to %d", dim, dim+1, MaxVertices)
+	}
+	return nil
+}
+
+// Check returns an error if a search cannot play the game.
+func (g *Game) Check() error {
+	if err := CheckSize(MaxVertices, g.Dim); err != nil {
+		return err
+	}
+	switch {
+	case g.free() < 1 || g.free() > g.Dim:
+		return errors.New("the domain must leave a vertex at least one free coordinate")
+	case g.Symmetry != nil && g.Symmetry.dim != g.Dim:
+		return fmt.Errorf("the symmetry acts in dimension %d, and the game has dimension %d", g.Symmetry.dim, g.Dim)
 	case g.Start == nil || g.Propose == nil || g.Judge == nil || len(g.Fitness) == 0:
 		return errors.New("a game needs Start, Fitness, Propose and Judge")
 	}
@@ -105,5 +124,5 @@ func (g *Game) check() error {
 }
 
 func (g *Game) admits(s *Shape) bool {
-	return s.dim == g.Dim && (g.Admissible == nil || g.Admissible(s))
+	return s.dim == g.Dim && (!g.Simplicial || s.Simplicial()) && (g.Admissible == nil || g.Admissible(s))
 }

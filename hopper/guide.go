@@ -22,12 +22,11 @@ type Learner interface {
 
 // A Question shows a Guide a polytope and some hyperplanes through its vertices.
 type Question struct {
-	// Points are the vertices, rescaled to about unit variance. In a game with
-	// decks, the last coordinate is 1 on the top deck and -1 on the bottom one.
+	// Points are the vertices, rescaled to about unit variance if the game allows.
 	Points [][]float64
-	// Deck is the last coordinate of the region sought, 1 or -1, or 0 in a game
-	// without decks.
-	Deck int
+	// Layer is 0 unless the domain is [Layered]. Then it is 1 if the last
+	// coordinate of the region sought is positive, and otherwise -1.
+	Layer int
 	// Planes each have a unit normal a followed by an offset b, and stand for
 	// a.x + b = 0. Their signs are arbitrary.
 	Planes [][]float64

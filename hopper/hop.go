@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 )
 
 // Hop is the [Move] of the Hopper paper, its Algorithm 1. It draws hyperplanes
 // through vertices until they bound a simplex, cuts that down until no other
 // such plane comes near the centre of its largest ball, and tries each vertex at
 // that centre. The fittest result is kept unless it is worse. In a flexible
-// search it also tries adding the centre, and deleting a vertex at random.
+// search it also tries adding the centre, and deleting a vertex at random. With a
+// symmetry, whole orbits follow.
 type Hop struct {
 	// Guide weighs the hyperplanes. With nil they are equally likely.
 	Guide Guide
@@ -19,6 +21,9 @@ type Hop struct {
 	// Batch is the number of hyperplanes, a random sample of them all, that the
 	// guide weighs in one call; 128 by default.
 	Batch int
+	// Rescale has the polytope rescaled after every hop, as in the paper, and not
+	// only once a turn. All the hyperplanes are then computed again each time.
+	Rescale bool
 }
 
 // regionsPerBatch is how many regions are drawn from one weighing.
@@ -31,64 +36,74 @@ type hopper struct {
 	arrangement arrangement
 	ball        ball
 	question    Question
-	// holes[v] is the hull without vertex v, if known has bit v; usable says
-	// that there is one. They last until the polytope changes.
-	holes         []Shape
+	// holes[v] is the polytope without vertex v, if known has bit v; usable says
+	// that it could be opened. They last until the polytope changes.
+	holes         []Hole
 	known, usable uint64
 	trial, best   *Shape
 }
 
 // Play implements [Move].
 func (hop Hop) Play(t *Turn) {
-	h := &hopper{Hop: hop, Turn: t, trial: new(Shape), best: new(Shape), holes: make([]Shape, MaxVertices)}
-	h.arrangement.build(&t.shape, t.Random)
-	d := t.shape.dim - t.shape.simplices()/2
-	chosen, traces := make([]int, d+1), make([][]float64, d+1)
+	h := &hopper{Hop: hop, Turn: t, trial: new(Shape), best: new(Shape), holes: make([]Hole, MaxVertices)}
+	h.survey()
+	free := t.game.free()
+	chosen, traces := make([]int, free+1), make([][]float64, free+1)
 	var sums []float64
-	var first, deck int
+	var first, layer int
 	for region := 0; region < cmp.Or(hop.Regions, 256) && !t.Over(); region++ {
 		if region%regionsPerBatch == 0 || sums == nil {
 			if t.flexible {
 				h.delete()
 			}
-			deck = t.Random.IntN(max(t.shape.simplices(), 1))
-			first, sums = h.weigh(deck)
+			layer = t.Random.IntN(len(h.arrangement.layers))
+			first, sums = h.weigh(layer)
 		}
 		if !draw(chosen, sums, t.Random) {
 			continue
 		}
-		all := h.arrangement.traces[deck]
+		all := h.arrangement.traces[layer]
 		for k := range chosen {
 			chosen[k] += first
-			traces[k] = all[chosen[k]*(d+1):][:d+1]
+			traces[k] = all[chosen[k]*(free+1):][:free+1]
 		}
-		outcome, moved := Infeasible, -1
-		if h.ball.inscribe(traces) && norm(h.ball.centre()) < reach && refine(&h.ball, all, t.Random) {
-			outcome, moved = h.try(deck)
+		outcome, moved := Infeasible, uint64(0)
+		if h.ball.inscribe(traces) && norm(h.ball.centre()) < t.reach && refine(&h.ball, all, t.Random) {
+			outcome, moved = h.try(h.arrangement.layers[layer])
 		}
-		if t.hops.Tried++; outcome == Improved {
+		t.hops.Tried++
+		if outcome == Improved {
 			t.hops.Improving++
 		}
 		if h.Guide != nil && t.err == nil {
 			h.ask(chosen)
 			h.Guide.Learn(&h.question, outcome)
 		}
-		if moved >= 0 {
+		if moved != 0 {
 			h.land(moved)
 			sums = nil
 		}
 	}
 }
 
+// survey forgets all that was known of the polytope, and finds its hyperplanes.
+func (h *hopper) survey() {
+	h.known, h.usable = 0, 0
+	h.arrangement.build(h.game, &h.shape, h.Random)
+}
+
 // weigh returns the running sums of the weights of some planes in a row, and the first of them.
-func (h *hopper) weigh(deck int) (first int, sums []float64) {
+func (h *hopper) weigh(layer int) (first int, sums []float64) {
 	count := len(h.arrangement.through)
 	sums = make([]float64, min(max(cmp.Or(h.Batch, 128), 2*h.shape.dim), count))
 	first = h.Random.IntN(count - len(sums) + 1)
 	if h.Guide != nil {
 		h.question = Question{Points: h.shape.Points(), Hint: -1}
-		if h.shape.decks {
-			h.question.Deck = 1 - 2*deck
+		if d := h.game.Dim; h.game.free() < d {
+			h.question.Layer = -1
+			if h.shape.Vertex(nth(h.arrangement.layers[layer], 0))[d-1] > 0 {
+				h.question.Layer = 1
+			}
 		}
 		if h.game.Hint != nil {
 			h.question.Hint = h.game.Hint(&h.shape)
@@ -121,10 +136,10 @@ func (h *hopper) ask(planes []int) {
 	}
 }
 
-func (h *hopper) hole(v int) *Shape {
+func (h *hopper) hole(v int) *Hole {
 	if h.known>>v&1 == 0 {
 		h.known |= 1 << v
-		if h.holes[v].Remove(&h.shape, v) {
+		if h.holes[v].Open(h.Turn, &h.shape, v) {
 			h.usable |= 1 << v
 		}
 	}
@@ -134,33 +149,41 @@ func (h *hopper) hole(v int) *Shape {
 	return &h.holes[v]
 }
 
-// try moves each vertex to the ball's centre. If a result is no worse than the
-// polytope, the fittest is left in best, and moved is its vertex; otherwise -1.
-func (h *hopper) try(deck int) (outcome Outcome, moved int) {
-	s, n := &h.shape, h.shape.NumVertices()
-	var buffer [MaxDim]float64
-	centre := append(buffer[:0], h.ball.centre()...)
-	if s.decks {
-		centre = append(centre, float64(1-2*deck))
-	}
-	outcome, moved = Infeasible, -1
+// try moves each vertex of a layer to the ball's centre. If a result is no worse
+// than the polytope, the fittest is left in best, and moved has its new vertices.
+func (h *hopper) try(layer uint64) (outcome Outcome, moved uint64) {
+	s := &h.shape
+	centre := slices.Clone(s.Vertex(nth(layer, 0)))
+	copy(centre, h.ball.centre())
+	outcome = Infeasible
 	best := h.score
-	for v := range n + 1 {
-		from := s
-		if v < n && s.deckAt(s.Vertex(v)) == s.deckAt(centre) {
-			from = h.hole(v)
-		} else if v < n || !h.flexible || n >= h.ledger.room() {
+	place, tried := make([]float64, len(centre)), uint64(0)
+	for v := range members(layer) {
+		if tried>>v&1 != 0 || h.hole(v) == nil {
 			continue
 		}
-		if from == nil || !h.trial.Insert(from, v, centre) {
+		hole := h.hole(v)
+		tried |= hole.orbit.mask()
+		copy(place, centre)
+		if !hole.Fill(h.trial, place) {
 			continue
 		}
 		score, ok := h.Score(h.trial)
-		if !ok || v == n && h.game.Uptick != nil && !h.game.Uptick(s, h.trial) {
+		if !ok {
 			continue
 		}
-		if outcome = NoBetter; score > best || score == best && v < n {
-			h.best, h.trial, best, moved = h.trial, h.best, score, v
+		outcome = NoBetter
+		if score >= best {
+			h.best, h.trial, best, moved = h.trial, h.best, score, hole.orbit.mask()
+		}
+	}
+	if h.flexible && h.grow(centre) {
+		if score, ok := h.Score(h.trial); ok && h.mayResize(s, h.trial) {
+			outcome = NoBetter
+			if score > best {
+				h.best, h.trial, best = h.trial, h.best, score
+				moved = h.best.present &^ s.present
+			}
 		}
 	}
 	if best > h.score {
@@ -169,27 +192,37 @@ func (h *hopper) try(deck int) (outcome Outcome, moved int) {
 	return outcome, moved
 }
 
-// land makes best the polytope.
-func (h *hopper) land(moved int) {
-	grown := moved == h.shape.NumVertices()
-	h.Keep(h.best, h.measure(h.fitness, h.best))
-	if h.known, h.usable = 0, 0; grown {
-		h.arrangement.build(&h.shape, h.Random)
-	} else {
-		h.arrangement.update(&h.shape, 1<<moved)
+// grow sets trial to the polytope with the orbit of p added.
+func (h *hopper) grow(p []float64) bool {
+	n := h.shape.NumVertices()
+	orbit := h.randomOrbit(p, h.ledger.room()-n)
+	if len(orbit) == 1 {
+		return h.trial.Insert(&h.shape, n, orbit[0])
 	}
+	return orbit != nil && h.trial.Build(append(h.shape.Points(), orbit...), false)
+}
+
+// land makes best the polytope.
+func (h *hopper) land(moved uint64) {
+	grown := moved&h.shape.present == 0
+	h.Keep(h.best, h.measure(h.fitness, h.best))
+	rescaled := h.Rescale && h.load(h.shape.Points())
+	if grown || rescaled {
+		h.survey()
+		return
+	}
+	h.known, h.usable = 0, 0
+	h.arrangement.update(&h.shape, moved)
 }
 
 // delete removes a random vertex if the fitness and the downtick allow it.
 func (h *hopper) delete() {
-	v := h.Random.IntN(h.shape.NumVertices())
-	hole := h.hole(v)
-	// A deck must keep a vertex to spare, or none of its vertices could move again.
-	if hole == nil || !h.trial.Remove(hole, nth(hole.mates(v), 0)) {
+	hole := h.hole(h.Random.IntN(h.shape.NumVertices()))
+	if hole == nil || !hole.solid {
 		return
 	}
-	if score, ok := h.Score(hole); ok && score >= h.score && (h.game.Downtick == nil || h.game.Downtick(&h.shape, hole)) && h.load(hole.Points()) {
-		h.known, h.usable = 0, 0
-		h.arrangement.build(&h.shape, h.Random)
+	score, ok := h.Score(&hole.rest)
+	if ok && score >= h.score && h.mayResize(&h.shape, &hole.rest) && h.load(hole.rest.Points()) {
+		h.survey()
 	}
 }

@@ -1,45 +1,148 @@
 package hopper
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
-// Insert sets s to the hull of src and the point p, which becomes vertex v: the
-// one that Remove left out of src, or else the next. On decks, the last
-// coordinate of p must be 1 or -1. Insert reports false if p lies on a facet's
-// hyperplane or if any point would not be a vertex. s must not be src.
+// Insert sets s to the hull of src and the point p, which becomes vertex v: one
+// that Remove left out of src, or else the next. It reports false if any point
+// would not be a vertex, and in the other cases in which [Shape.Build] does.
+// s must not be src.
 //
 // Only the facets that p sees are replaced, each new one by a combination of
 // the two planes that meet at a ridge of the horizon.
 func (s *Shape) Insert(src *Shape, v int, p []float64) bool {
-	d, w, bit, deck := src.dim, &s.work, uint64(1)<<v, src.deckAt(p)
-	if v >= MaxVertices || !w.look(src, p, deck) {
+	if v < 0 || v >= MaxVertices || src.Has(v) || len(p) != src.dim {
 		return false
 	}
-	s.Copy(src)
-	if s.present |= bit; v*d == len(s.points) {
-		s.points = extend(s.points, d)
+	kept, generic := s.work.look(src, p, src.tolerance)
+	return kept == src.present && len(s.work.gone) > 0 && s.cone(src, v, p, kept, generic)
+}
+
+// look finds the facets that p sees, and its height over each facet, which is 0
+// if it counts as on the plane. It returns the vertices of the facets that p is
+// strictly beneath: by Grünbaum's theorem, exactly those stay vertices. generic
+// says that p sees only simplices, and lies on the plane of none.
+//
+// A plane within the margin of p is computed again before it is trusted. If the
+// side of p is then still in doubt, look returns no vertices.
+func (w *workspace) look(src *Shape, p []float64, margin float64) (kept uint64, generic bool) {
+	w.slack = extend(w.slack[:0], len(src.masks))
+	heights(w.slack, src.planes, p)
+	gone, masks := extend(w.gone[:0], len(src.masks)), src.masks[:len(w.slack)]
+	seen := 0
+	generic = true
+	for f, slack := range w.slack {
+		if !(math.Abs(slack) > margin) {
+			distance := w.distance(src, f, p)
+			if distance <= incident*src.tolerance {
+				w.slack[f] = 0
+				generic = generic && f < src.large
+				continue
+			}
+			if !(min(distance, math.Abs(slack)) > src.tolerance) {
+				return 0, false
+			}
+		}
+		// The sign is unpredictable, so it is used as a number and not in a branch.
+		below := math.Float64bits(slack) >> 63
+		gone[seen] = int32(f)
+		seen += int(below)
+		kept |= masks[f] & (below - 1)
 	}
-	copy(s.Vertex(v), p)
-	if deck >= 0 {
-		s.masks[deck] |= bit
+	w.gone = gone[:seen]
+	return kept, generic && (seen == 0 || int(gone[0]) >= src.large)
+}
+
+// distance returns how far p is from the plane of facet f, as accurately as it can.
+func (w *workspace) distance(src *Shape, f int, p []float64) float64 {
+	var buffer [MaxDim + 1]float64
+	if plane := buffer[:src.dim+1]; f >= src.large && w.refit(src, f, plane) {
+		return math.Abs(height(plane, p))
+	}
+	return math.Abs(w.slack[f])
+}
+
+// refit sets plane to that of facet f, computed anew from its vertices. It
+// reports false unless f is a simplex.
+func (w *workspace) refit(src *Shape, f int, plane []float64) bool {
+	mask := src.masks[f]
+	if bits.OnesCount64(mask) != src.dim || !w.planeThrough(src, plane, mask, 0) {
+		return false
+	}
+	if dot(plane[:src.dim], src.Plane(f)) < 0 {
+		scale(plane, -1)
+	}
+	return true
+}
+
+// cone joins p to the horizon that look has found, and keeps only the given vertices.
+func (s *Shape) cone(src *Shape, v int, p []float64, kept uint64, generic bool) bool {
+	if generic && kept == src.present {
+		return s.coneSimplices(src, v, p)
+	}
+	d, w, bit := src.dim, &s.work, uint64(1)<<v
+	s.copyPoints(src)
+	s.present = kept
+	s.setVertex(v, p)
+	w.masks, w.planes = w.masks[:0], w.planes[:0]
+	var buffer [MaxDim + 1]float64
+	plane := buffer[:d+1]
+	for f, slack := range w.slack {
+		switch {
+		case slack > 0:
+			w.addFacet(src.masks[f], src.Plane(f))
+		case slack == 0:
+			if !w.refit(src, f, plane) {
+				copy(plane, src.Plane(f))
+			}
+			w.addFacet(src.masks[f]&kept|bit, plane)
+		default:
+			for _, g := range src.Neighbours(f) {
+				if w.slack[g] > 0 {
+					combine(plane, w.slack[g], src.Plane(f), -slack, src.Plane(int(g)))
+					w.addFacet(src.masks[f]&src.masks[g]|bit, plane)
+				}
+			}
+		}
+	}
+	return s.assemble()
+}
+
+func (w *workspace) addFacet(mask uint64, plane []float64) {
+	w.masks, w.planes = append(w.masks, mask), append(w.planes, plane...)
+}
+
+// coneSimplices is cone when only simplices go and come. The other facets keep
+// their places, so the cost is that of the horizon.
+func (s *Shape) coneSimplices(src *Shape, v int, p []float64) bool {
+	w, bit := &s.work, uint64(1)<<v
+	s.Copy(src)
+	s.setVertex(v, p)
+	for f, slack := range w.slack[:s.large] {
+		if slack == 0 {
+			s.masks[f] |= bit
+		}
 	}
 	w.fresh = w.fresh[:0]
 	for _, f := range w.gone {
 		rest := src.masks[f]
-		for _, g := range src.Neighbours(int(f)) {
+		for _, g := range src.opposite(int(f)) {
 			ridge := src.masks[f] &^ (rest & -rest)
 			rest &= rest - 1
-			if w.slack[g] < 0 || g == deck {
+			if w.slack[g] <= 0 {
 				continue
 			}
 			made := s.place(ridge | bit)
 			combine(s.Plane(int(made)), w.slack[g], src.Plane(int(f)), -w.slack[f], src.Plane(int(g)))
 			s.next[s.slot(made, bit)] = g
-			if int(g) >= s.simplices() {
+			if int(g) >= s.large {
 				s.next[s.slot(g, s.masks[g]&^ridge)] = made
 			}
 		}
 	}
-	w.ridges.reset(len(w.fresh) * d)
+	w.ridges.reset(len(w.fresh) * s.dim)
 	for _, f := range w.fresh {
 		for rest := s.masks[f] &^ bit; rest != 0; rest &= rest - 1 {
 			s.link(f, rest&-rest)
@@ -49,33 +152,7 @@ func (s *Shape) Insert(src *Shape, v int, p []float64) bool {
 		return false
 	}
 	s.compact()
-	return true
-}
-
-// look finds the facets that p sees. It reports whether there are any, and
-// every vertex is also on one that stays.
-func (w *workspace) look(src *Shape, p []float64, deck int32) bool {
-	w.slack = extend(w.slack[:0], len(src.masks))
-	heights(w.slack, src.planes, p)
-	w.gone = extend(w.gone[:0], len(src.masks))
-	var kept uint64
-	if deck >= 0 {
-		kept = src.masks[1-deck]
-	}
-	seen := 0
-	for f := src.simplices(); f < len(src.masks); f++ {
-		slack := w.slack[f]
-		if !(math.Abs(slack) > flat) {
-			return false
-		}
-		// The sign is unpredictable, so it is used as a number and not in a branch.
-		below := math.Float64bits(slack) >> 63
-		w.gone[seen] = int32(f)
-		seen += int(below)
-		kept |= src.masks[f] & (below - 1)
-	}
-	w.gone = w.gone[:seen]
-	return seen > 0 && kept == src.present
+	return s.large == 0 || s.listRims()
 }
 
 // heights sets dst[i] to the value at p of the i-th of the planes.

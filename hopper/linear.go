@@ -8,7 +8,7 @@ import (
 
 // nullVector sets x to a unit vector that the len(x)-1 rows of m annihilate,
 // destroying m. It reports false if they are dependent.
-func nullVector(x, m []float64) bool {
+func nullVector(x, m []float64, tolerance float64) bool {
 	n := len(x)
 	var pivots [MaxDim + 1]int
 	free := uint(1)<<n - 1
@@ -20,7 +20,7 @@ func nullVector(x, m []float64) bool {
 				c, largest = i, a
 			}
 		}
-		if !(largest > flat) {
+		if !(largest > tolerance) {
 			return false
 		}
 		pivots[r], free = c, free&^(1<<c)
@@ -54,6 +54,24 @@ func dot(a, b []float64) float64 {
 func scale(a []float64, factor float64) {
 	for i := range a {
 		a[i] *= factor
+	}
+}
+
+func norm(p []float64) float64 { return math.Sqrt(dot(p, p)) }
+
+// addScaled adds factor times b to a.
+func addScaled(a []float64, factor float64, b []float64) {
+	for i := range a {
+		a[i] += factor * b[i]
+	}
+}
+
+// members yields the elements of a set, in increasing order.
+func members(set uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for rest := set; rest != 0 && yield(bits.TrailingZeros64(rest)); {
+			rest &= rest - 1
+		}
 	}
 }
 

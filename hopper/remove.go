@@ -14,23 +14,47 @@ type openRidge struct {
 
 // Remove sets s to the hull of src without vertex v. The other vertices keep
 // their numbers, so that Insert can put v back elsewhere; one Remove serves any
-// number of such trials. It reports false if what is left is degenerate. s must
-// not be src.
+// number of such trials. It reports false if what is left is flat, or past the
+// limits. s must not be src.
 //
-// Only the hole is rebuilt, by gift wrapping over the neighbours of v.
+// If simplices fill the hole, only they are made, by gift wrapping over the
+// neighbours of v. Otherwise the hull is built anew.
 func (s *Shape) Remove(src *Shape, v int) bool {
-	d, w, bit, deck := src.dim, &s.work, uint64(1)<<v, src.deckAt(src.Vertex(v))
-	if left := bits.OnesCount64(src.mates(v)) - 1; left < d || left == d && deck < 0 {
+	if v < 0 || !src.Has(v) || src.NumVertices() <= src.dim+1 {
 		return false
 	}
+	if src.survivesLossOf(v) && s.patch(src, v) {
+		return true
+	}
+	s.copyPoints(src)
+	return s.rebuild(src.present&^(1<<v), false)
+}
+
+// survivesLossOf reports whether the large facets are sure to stay facets without
+// vertex v. If no two of them meet, their ridges are simplices, and so it is
+// enough that dim vertices are left on each.
+func (s *Shape) survivesLossOf(v int) bool {
+	var seen uint64
+	for _, mask := range s.masks[:s.large] {
+		if seen&mask != 0 || bits.OnesCount64(mask&^(1<<v)) < s.dim {
+			return false
+		}
+		seen |= mask
+	}
+	return true
+}
+
+// patch is Remove for a hole that simplices fill.
+func (s *Shape) patch(src *Shape, v int) bool {
+	d, w, bit := src.dim, &s.work, uint64(1)<<v
 	s.Copy(src)
 	s.present &^= bit
-	if deck >= 0 {
-		s.masks[deck] &^= bit
+	for f := range s.large {
+		s.masks[f] &^= bit
 	}
 	w.gone, w.fresh, w.open = w.gone[:0], w.fresh[:0], w.open[:0]
 	var around uint64
-	for f := int32(src.simplices()); int(f) < len(src.masks); f++ {
+	for f := int32(src.large); int(f) < len(src.masks); f++ {
 		if mask := src.masks[f]; mask&bit != 0 {
 			w.gone = append(w.gone, f)
 			w.open = append(w.open, openRidge{mask &^ bit, src.next[src.slot(f, bit)], f})
@@ -40,7 +64,7 @@ func (s *Shape) Remove(src *Shape, v int) bool {
 	for room := 2 * d * len(w.gone); room < 2*d*MaxFacets; room *= 4 {
 		if s.wrap(src, bit, around, room) {
 			s.compact()
-			return true
+			return s.listRims()
 		}
 		if !w.ridges.full() {
 			break
@@ -57,22 +81,23 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 	w := &s.work
 	w.ridges.reset(room)
 	for _, o := range w.open {
-		if int(o.facet) >= s.simplices() && w.ridges.pair(o.ridge, o.facet) >= 0 {
+		if int(o.facet) >= s.large && w.ridges.pair(o.ridge, o.facet) >= 0 {
 			return false
 		}
 	}
 	var buffer, turned [MaxDim + 1]float64
 	for i := 0; i < len(w.open); i++ {
 		o := w.open[i]
-		// A ridge in a deck is not in the table. It is closed once a new facet holds it.
-		if onDeck := int(o.facet) < s.simplices(); onDeck && s.covered(o.ridge) || !onDeck && !w.ridges.waiting(o.ridge) {
+		// A ridge of a large facet is not in the table. It is closed once a new facet holds it.
+		onLarge := int(o.facet) < s.large
+		if onLarge && s.covered(o.ridge) || !onLarge && !w.ridges.waiting(o.ridge) {
 			continue
 		}
 		// g and h span the planes through the ridge; h also holds the removed vertex.
 		g, h := s.Plane(int(o.facet)), buffer[:s.dim+1]
 		if o.was >= 0 {
 			h = src.Plane(int(o.was))
-		} else if !s.planeThrough(h, o.ridge|bit, s.masks[o.facet]&^o.ridge) {
+		} else if !w.planeThrough(s, h, o.ridge|bit, s.masks[o.facet]&^o.ridge) {
 			return false
 		}
 		apex, slope, ok := s.turn(g, h, around&^s.masks[o.facet])

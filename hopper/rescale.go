@@ -2,48 +2,93 @@ package hopper
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
 
 // Whiten returns the vertices of s under the affine map that centres them and
-// gives every principal component variance 1. Each deck is centred on its own,
-// and keeps its last coordinate.
-func Whiten(s *Shape) [][]float64 { return whiten(s.Points(), s.decks) }
+// gives every principal component variance 1. In a [Layered] domain each layer is
+// centred on its own, and keeps its last coordinates.
+func (g *Game) Whiten(s *Shape) [][]float64 {
+	points := s.Points()
+	g.whiten(points)
+	return points
+}
 
-// whiten works in place.
-func whiten(points [][]float64, decks bool) [][]float64 {
-	d := len(points[0])
-	side := func([]float64) int { return 0 }
-	if decks {
-		d--
-		side = func(p []float64) int { return int(math.Float64bits(p[d]) >> 63) }
-	}
-	var mean [2][MaxDim]float64
-	var count [2]float64
-	for _, p := range points {
-		count[side(p)]++
-		for i, x := range p[:d] {
-			mean[side(p)][i] += x
-		}
-	}
-	centred := mat.NewDense(len(points), d, nil)
+// Whiten is [Game.Whiten] for a game in free space.
+func Whiten(s *Shape) [][]float64 { return (&Game{Dim: s.dim}).Whiten(s) }
+
+func (g *Game) whiten(points [][]float64) {
+	free := g.free()
+	centred := mat.NewDense(len(points), free, nil)
+	mean := make([]float64, free)
 	for v, p := range points {
-		for i, x := range p[:d] {
-			centred.Set(v, i, x-mean[side(p)][i]/count[side(p)])
+		clear(mean)
+		count := 0.0
+		for _, q := range points {
+			if slices.Equal(p[free:], q[free:]) {
+				addScaled(mean, 1, q)
+				count++
+			}
+		}
+		for i, sum := range mean {
+			centred.Set(v, i, p[i]-sum/count)
 		}
 	}
 	// The left singular vectors are the principal components, each of length 1.
 	var svd mat.SVD
-	if len(points) <= d || !svd.Factorize(centred, mat.SVDThinU) {
-		return points
+	if len(points) <= free || !svd.Factorize(centred, mat.SVDThin) {
+		return
 	}
 	svd.UTo(centred)
+	if g.Symmetry != nil {
+		// Turned back to the old axes, the map commutes with every orthogonal symmetry.
+		var axes mat.Dense
+		svd.VTo(&axes)
+		centred.Mul(centred, axes.T())
+	}
 	for v, p := range points {
 		copy(p, centred.RawRowView(v))
-		scale(p[:d], math.Sqrt(float64(len(points))))
+		scale(p[:free], math.Sqrt(float64(len(points))))
 	}
-	return points
 }
 
-func norm(p []float64) float64 { return math.Sqrt(dot(p, p)) }
+// rescale sets s to the hull of src as the game rescales it. It reports false if
+// that leaves the domain or loses the symmetry.
+func (g *Game) rescale(s, src *Shape) bool {
+	rescale := g.Rescale
+	if rescale == nil {
+		rescale = g.Whiten
+	}
+	points := rescale(src)
+	if !g.allows(points) {
+		return false
+	}
+	if g.Domain != nil || g.Symmetry != nil {
+		orbits, _ := g.Symmetry.orbits(points)
+		points = clonePoints(points)
+		g.mend(points, orbits)
+	}
+	return s.Build(points, false)
+}
+
+// mend puts the first point of each orbit back into the domain and the subspace
+// that its stabiliser fixes, and makes the others its images.
+func (g *Game) mend(points [][]float64, orbits []orbit) {
+	for _, o := range orbits {
+		g.confine(points[o.members[0].vertex], o.stabiliser)
+		o.spread(points)
+	}
+}
+
+// confine moves p to a point of the domain that the given symmetries fix, and
+// reports whether it succeeded.
+func (g *Game) confine(p []float64, stabiliser []matrix) bool {
+	average(p, stabiliser)
+	if g.Domain == nil {
+		return true
+	}
+	g.Domain.Project(p)
+	return fixes(stabiliser, p)
+}

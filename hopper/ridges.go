@@ -1,6 +1,9 @@
 package hopper
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // ridgeTable pairs the two facets on each new ridge. It is an open-addressed
 // hash table that is emptied by changing a stamp.
@@ -59,13 +62,14 @@ func (t *ridgeTable) pair(ridge uint64, f int32) int32 {
 // waiting reports whether a facet waits at a ridge that is in the table.
 func (t *ridgeTable) waiting(ridge uint64) bool { return t.cell(ridge).facet >= 0 }
 
-// link joins facet f, across the ridge opposite its vertex bit, to a deck or to
-// the facet waiting there. If there is neither, f waits and link reports false.
+// link joins the simplex f, across the ridge opposite its vertex bit, to a large
+// facet or to the simplex waiting there. If there is neither, f waits and link
+// reports false.
 func (s *Shape) link(f int32, bit uint64) bool {
 	ridge := s.masks[f] &^ bit
-	for deck := range int32(s.simplices()) {
-		if ridge&^s.masks[deck] == 0 {
-			s.next[s.slot(f, bit)] = deck
+	for g, mask := range s.masks[:s.large] {
+		if ridge&^mask == 0 {
+			s.next[s.slot(f, bit)] = int32(g)
 			return true
 		}
 	}
@@ -78,4 +82,77 @@ func (s *Shape) link(f int32, bit uint64) bool {
 	}
 	s.next[s.slot(f, bit)], s.next[s.slot(g, s.masks[g]&^ridge)] = g, f
 	return true
+}
+
+// assemble gives s the facets in w.masks and w.planes, and finds their
+// neighbours. It reports false if they do not fit together as a sphere's do.
+func (s *Shape) assemble() bool {
+	d, w := s.dim, &s.work
+	s.masks, s.planes = s.masks[:0], s.planes[:0]
+	for _, simplices := range []bool{false, true} {
+		s.large = len(s.masks)
+		for f, mask := range w.masks {
+			if (bits.OnesCount64(mask) == d) == simplices {
+				s.masks = append(s.masks, mask)
+				s.planes = append(s.planes, w.planes[f*(d+1):(f+1)*(d+1)]...)
+			}
+		}
+	}
+	if len(s.masks) <= d || len(s.masks) > MaxFacets || s.large > MaxNonSimplices {
+		return false
+	}
+	s.next = extend(s.next[:0], len(s.masks)*d)
+	w.ridges.reset((len(s.masks) - s.large) * d)
+	for f := int32(s.large); int(f) < len(s.masks); f++ {
+		for rest := s.masks[f]; rest != 0; rest &= rest - 1 {
+			s.link(f, rest&-rest)
+		}
+	}
+	return w.ridges.closed() && s.listRims()
+}
+
+// listRims finds the neighbours of the large facets. It reports false if they
+// disagree with those of the simplices, which only rounding errors can cause.
+func (s *Shape) listRims() bool {
+	d, rims := s.dim, s.rims[:0]
+	s.rimAt = append(s.rimAt[:0], 0)
+	for f, own := range s.masks[:s.large] {
+		first := len(rims)
+		for g, other := range s.masks[:s.large] {
+			if g != f && s.isRidge(own&other) {
+				rims = append(rims, int32(g))
+			}
+		}
+		for i, other := range s.masks[s.large:] {
+			if off := other &^ own; off&(off-1) == 0 {
+				g := int32(s.large + i)
+				if off == 0 || s.next[s.slot(g, off)] != int32(f) {
+					return false
+				}
+				rims = append(rims, g)
+			}
+		}
+		if len(rims)-first < d {
+			return false
+		}
+		s.rimAt = append(s.rimAt, int32(len(rims)))
+	}
+	s.rims = rims
+	return true
+}
+
+// isRidge reports whether the vertices that two facets share are a ridge, which
+// is so if no third facet holds them. Up to three vertices are always affinely
+// independent, so in low dimensions it is enough to count them.
+func (s *Shape) isRidge(common uint64) bool {
+	if bits.OnesCount64(common) < s.dim-1 {
+		return false
+	}
+	holders := 0
+	return s.dim <= 4 || !slices.ContainsFunc(s.masks, func(mask uint64) bool {
+		if common&^mask == 0 {
+			holders++
+		}
+		return holders > 2
+	})
 }

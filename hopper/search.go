@@ -101,11 +101,14 @@ func begin(ctx context.Context, game Game, opts *Options, run func(context.Conte
 	if opts != nil {
 		s.Options = *opts
 	}
-	if err := game.check(); err != nil {
+	if err := game.Check(); err != nil {
 		return Result{}, err
 	}
-	if min(s.Agents, s.Goal.Value, s.Goal.Vertices, s.Goal.Kinds) < 0 || s.Turns < 0 {
-		return Result{}, errors.New("agents, turns and the goal must not be negative")
+	if min(s.Agents, s.Goal.Vertices, s.Goal.Kinds) < 0 || s.Turns < 0 {
+		return Result{}, errors.New("agents, turns, and the goal's vertices and kinds must not be negative")
+	}
+	if least, _ := s.Goal.least(); !least.finite() {
+		return Result{}, errors.New("the goal must be a finite number")
 	}
 	if s.Repository == nil {
 		s.Repository = new(Pool)
@@ -126,6 +129,8 @@ func (s *search) run(ctx context.Context) error {
 	defer workers.Wait()
 	playing, stop := context.WithCancel(ctx)
 	defer stop()
+	checking, release := withGrace(playing)
+	defer release()
 	queue := make(chan *job, s.Agents)
 	defer close(queue)
 	for range min(parallel.Workers(s.Workers), s.Agents) {
@@ -146,7 +151,7 @@ func (s *search) run(ctx context.Context) error {
 	first, dealt := s.state.Turns, int64(0)
 	for !s.ledger.reached() {
 		for len(pending) < s.Agents && playing.Err() == nil && (s.Turns == 0 || dealt < s.Turns) {
-			j, err := s.deal(playing, first+dealt)
+			j, err := s.deal(playing, checking, first+dealt)
 			if err != nil {
 				failure = err
 				stop()
@@ -169,15 +174,15 @@ func (s *search) run(ctx context.Context) error {
 	return failure
 }
 
-func (s *search) newTurn(ctx context.Context, number int64) *Turn {
+func (s *search) newTurn(ctx, checking context.Context, number int64) *Turn {
 	return &Turn{
-		Random: rand.New(rand.NewPCG(s.Seed, uint64(number))), ctx: ctx, game: s.game,
+		Random: rand.New(rand.NewPCG(s.Seed, uint64(number))), ctx: ctx, checking: checking, game: s.game,
 		fitness: int(number % int64(len(s.game.Fitness))), flexible: s.Flexible, ledger: s.ledger,
 	}
 }
 
-func (s *search) deal(ctx context.Context, number int64) (j *job, err error) {
-	j = &job{turn: s.newTurn(ctx, number), done: make(chan struct{})}
+func (s *search) deal(ctx, checking context.Context, number int64) (j *job, err error) {
+	j = &job{turn: s.newTurn(ctx, checking, number), done: make(chan struct{})}
 	if j.turn.Random.Float64() >= restarts || len(s.Starts) > 0 {
 		j.parent, err = s.Repository.Take(context.WithoutCancel(ctx), j.turn.fitness, j.turn.Random)
 	}

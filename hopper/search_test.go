@@ -86,6 +86,19 @@ func TestStopReturnsTheCauseAndTheFinds(t *testing.T) {
 	assert.NotEmpty(t, result.Finds)
 }
 
+func TestStopDoesNotWaitForTheJudge(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	game := repotest.Game(t)
+	game.Judge = func(context.Context, *rational.Polytope) (hopper.Verdict, error) {
+		stop()
+		<-t.Context().Done()
+		return hopper.Verdict{}, nil
+	}
+	result, err := hopper.Search(ctx, game, nil)
+	assert.ErrorIs(t, err, context.Canceled)
+	assert.Nil(t, result.Best)
+}
+
 func TestFlexibleSearchShedsVerticesAndKeepsTheOrigin(t *testing.T) {
 	game, err := games.Width(14, 4)
 	require.NoError(t, err)

@@ -10,39 +10,48 @@ import (
 const (
 	MaxVertices = 64
 	MaxDim      = 16
-	// MaxDeckDim is the greatest dimension of a game with decks.
-	MaxDeckDim = 8
-	// MaxFacets bounds the facets of a Shape; a larger one counts as degenerate.
+	// MaxFacets bounds the facets of a Shape.
 	MaxFacets = 1 << 16
+	// MaxNonSimplices bounds the facets of a Shape that are not simplices.
+	MaxNonSimplices = 1 << 10
 )
 
-// The indices of the two facets that are decks, in a Shape that has them.
+// The tolerances guard only the quality of proposals: no result rests on them.
 const (
-	TopDeck = iota
-	BottomDeck
+	// flat is the distance from a hyperplane above which the side of a point is
+	// certain, for coordinates of order 1. It leaves five digits for rounding errors.
+	flat = 1e-11
+	// incident is the share of flat below which a point is on the hyperplane. In
+	// between, the hull is refused. That gap keeps a search from drifting into
+	// coincidences that only the floats see.
+	incident = 1e-2
+	// near is the multiple of flat within which a new hull doubts a plane, since
+	// those of thin facets gather errors.
+	near = 1e4
 )
 
-// flat is the distance from a hyperplane below which a point counts as on it.
-// Coordinates are of order 1, so this leaves five digits for rounding errors.
-// It guards only the quality of proposals: no result rests on it.
-const flat = 1e-11
-
-// A Shape is a polytope in general position with its hull in floating point:
-// what a search proposes, and what fitness functions look at. Every point is a
-// vertex, and every facet is a simplex, apart from the decks of a prismatoid.
-// Sets of vertices are bit masks.
+// A Shape is a polytope with its hull in floating point: what a search proposes,
+// and what fitness functions look at. Every point is a vertex, and facets may
+// have any number of them. Sets of vertices are bit masks.
 //
 // The zero Shape is ready to be the receiver of Build, Copy, Remove and Insert,
 // which reuse its storage. When they report false, it holds nothing of use. The
 // slices that methods return are views, which the caller must not change.
 type Shape struct {
-	dim     int
-	decks   bool
-	present uint64
-	points  []float64 // dim to a vertex
-	masks   []uint64
-	next    []int32   // dim to a facet: the facet opposite each of its vertices, in order
-	planes  []float64 // dim+1 to a facet
+	dim       int
+	tolerance float64 // flat, at the scale of the points
+	present   uint64
+	points    []float64 // dim to a vertex
+	masks     []uint64
+	planes    []float64 // dim+1 to a facet
+
+	// The first large facets are listed apart, and all the others are simplices.
+	// A large facet that Remove has cut down to a simplex keeps its place.
+	large int
+	// next has dim entries to a facet: for a simplex, the facet opposite each of
+	// its vertices. The neighbours of large facet f are rims[rimAt[f]:rimAt[f+1]].
+	next        []int32
+	rims, rimAt []int32
 
 	work workspace
 }
@@ -54,14 +63,13 @@ type workspace struct {
 	open        []openRidge
 	ridges      ridgeTable
 	matrix      []float64
+	masks       []uint64
+	planes      []float64
 	spare       *Shape
 }
 
 // Dim returns the dimension.
 func (s *Shape) Dim() int { return s.dim }
-
-// Decks reports whether the polytope is a prismatoid with decks.
-func (s *Shape) Decks() bool { return s.decks }
 
 // NumVertices returns the number of vertices.
 func (s *Shape) NumVertices() int { return bits.OnesCount64(s.present) }
@@ -82,12 +90,26 @@ func (s *Shape) Points() [][]float64 {
 	return points
 }
 
-// Facets returns the vertices of each facet. Decks come first.
+// Facets returns the vertices of each facet.
 func (s *Shape) Facets() []uint64 { return s.masks }
 
-// Neighbours returns the facets that share a ridge with facet f, which must not
-// be a deck. The i-th lies opposite the i-th vertex of f.
-func (s *Shape) Neighbours(f int) []int32 { return s.next[f*s.dim : (f+1)*s.dim] }
+// Simplicial reports whether every facet is a simplex.
+func (s *Shape) Simplicial() bool {
+	return !slices.ContainsFunc(s.masks[:s.large], func(mask uint64) bool { return bits.OnesCount64(mask) > s.dim })
+}
+
+// Neighbours returns the facets that share a ridge with facet f. In a simplicial
+// polytope from Build, and in those made from it in general position, the i-th
+// lies opposite the i-th vertex of f.
+func (s *Shape) Neighbours(f int) []int32 {
+	if f < s.large {
+		return s.rims[s.rimAt[f]:s.rimAt[f+1]]
+	}
+	return s.opposite(f)
+}
+
+// opposite returns the neighbours of the simplex f.
+func (s *Shape) opposite(f int) []int32 { return s.next[f*s.dim : (f+1)*s.dim] }
 
 // Plane returns the inner unit normal a of facet f and then its offset b, so
 // that a.x + b >= 0 on the polytope.
@@ -95,38 +117,30 @@ func (s *Shape) Plane(f int) []float64 { return s.planes[f*(s.dim+1) : (f+1)*(s.
 
 // Copy makes s equal to src.
 func (s *Shape) Copy(src *Shape) {
-	s.dim, s.decks, s.present = src.dim, src.decks, src.present
-	s.points = append(s.points[:0], src.points...)
+	s.copyPoints(src)
 	s.masks = append(s.masks[:0], src.masks...)
-	s.next = append(s.next[:0], src.next...)
 	s.planes = append(s.planes[:0], src.planes...)
+	s.large = src.large
+	s.next = append(s.next[:0], src.next...)
+	s.rims = s.rims[:0]
+	if s.large > 0 {
+		s.rims = append(s.rims, src.rims...)
+		s.rimAt = append(s.rimAt[:0], src.rimAt...)
+	}
 }
 
-// simplices returns the index of the first facet that is not a deck.
-func (s *Shape) simplices() int {
-	if s.decks {
-		return 2
-	}
-	return 0
+func (s *Shape) copyPoints(src *Shape) {
+	s.dim, s.tolerance, s.present = src.dim, src.tolerance, src.present
+	s.points = append(s.points[:0], src.points...)
 }
 
-// deckAt returns the deck in whose hyperplane p lies, or -1 if there are none.
-func (s *Shape) deckAt(p []float64) int32 {
-	switch {
-	case !s.decks:
-		return -1
-	case p[s.dim-1] > 0:
-		return TopDeck
+// setVertex makes p vertex v, and leaves the facets as they are.
+func (s *Shape) setVertex(v int, p []float64) {
+	if missing := (v+1)*s.dim - len(s.points); missing > 0 {
+		s.points = extend(s.points, missing)
 	}
-	return BottomDeck
-}
-
-// mates returns the vertices on the deck of vertex v, or all if there are no decks.
-func (s *Shape) mates(v int) uint64 {
-	if deck := s.deckAt(s.Vertex(v)); deck >= 0 {
-		return s.masks[deck]
-	}
-	return s.present
+	copy(s.Vertex(v), p)
+	s.present |= 1 << v
 }
 
 // slot returns the place in next of the facet opposite the vertex bit of facet f.
@@ -157,10 +171,10 @@ func (s *Shape) compact() {
 		to, last := int(w.gone[i]), len(s.masks)-1
 		if to != last {
 			s.masks[to] = s.masks[last]
-			copy(s.Neighbours(to), s.Neighbours(last))
+			copy(s.opposite(to), s.opposite(last))
 			copy(s.Plane(to), s.Plane(last))
-			for _, g := range s.Neighbours(to) {
-				if int(g) >= s.simplices() {
+			for _, g := range s.opposite(to) {
+				if int(g) >= s.large {
 					s.next[s.slot(g, s.masks[g]&^s.masks[to])] = int32(to)
 				}
 			}

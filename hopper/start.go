@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
 )
 
@@ -16,13 +15,14 @@ import (
 type Start struct {
 	// Origin names it, and is passed on to every find that descends from it.
 	Origin string
-	// Points are the vertices as the game searches them. If they are not in
-	// general position, they are shaken slightly, which may change the value.
+	// Points are the vertices as the game searches them. They are moved into the
+	// domain and, if they are not admissible as they are, shaken slightly. Both
+	// may change the value.
 	Points [][]float64
 }
 
 // StartAt returns the start that stands for p, which is the polytope of interest
-// as [Game.Polytope] gives it, up to a translation or, with decks, an affine map.
+// as [Game.Polytope] gives it, up to a translation or what a [Placer] does.
 func (g *Game) StartAt(ctx context.Context, p *rational.Polytope, origin string) (Start, error) {
 	start, err := Start{Origin: origin}, error(nil)
 	switch {
@@ -31,11 +31,8 @@ func (g *Game) StartAt(ctx context.Context, p *rational.Polytope, origin string)
 	case g.Polar:
 		p, err = p.Centred().Polar(ctx)
 	}
-	if err == nil && g.Decks {
-		var q *prismatoid.Prismatoid
-		if q, err = prismatoid.New(p); err == nil {
-			start.Points = q.Upright()
-		}
+	if placer, ok := g.Domain.(Placer); ok && err == nil {
+		start.Points, err = placer.Place(p)
 	} else if err == nil {
 		start.Points = p.Floats()
 	}
@@ -51,7 +48,9 @@ func (s *search) admit(ctx context.Context, start Start) (err error) {
 	// The ID depends on the start alone, so that a resumed run does not hold it twice.
 	id := fnv.New64a()
 	_, _ = fmt.Fprint(id, start) // writing to a hash cannot fail
-	t := s.newTurn(ctx, 0)
+	checking, release := withGrace(ctx)
+	defer release()
+	t := s.newTurn(ctx, checking, 0)
 	t.origin = start.Origin
 	if len(start.Points) == 0 || slices.ContainsFunc(start.Points, func(p []float64) bool {
 		return len(p) != s.game.Dim || !(norm(p) < math.Inf(1))
@@ -60,11 +59,18 @@ func (s *search) admit(ctx context.Context, start Start) (err error) {
 	}
 	loaded := false
 	for size := 0.0; !loaded && size < 1e-3; size = max(1e-9, size*1.5) {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		loaded = t.load(s.game.shake(start.Points, size, t.Random))
 	}
 	if !loaded && t.err == nil {
-		t.err = fmt.Errorf("%s: a start must be admissible, with %d vertices at most, all its points among them", start.Origin, MaxVertices)
+		t.err = fmt.Errorf("%s: a start must be admissible, have the game's symmetry if there is one, "+
+			"and have %d vertices at most, all its points among them", start.Origin, MaxVertices)
 	}
+	t.settle()
+	// Rescaling may have lost a coincidence among the points as they were given.
+	t.judge(start.Points)
 	if t.err != nil {
 		return t.err
 	}
@@ -76,24 +82,24 @@ func (s *search) admit(ctx context.Context, start Start) (err error) {
 	return s.collect(context.WithoutCancel(ctx), &job{turn: t, report: Report{Child: entry}})
 }
 
-// shake returns the points, brought to order 1 and moved by about size.
+// shake returns the points, moved at random by about size times the largest. If
+// scale does not matter, they are first brought to order 1.
 func (g *Game) shake(points [][]float64, size float64, random *rand.Rand) [][]float64 {
-	free, largest := g.Dim, 0.0
-	if g.Decks {
-		free--
+	shaken, free := clonePoints(points), g.free()
+	if g.ScaleFree && g.Rescale == nil {
+		g.whiten(shaken)
 	}
-	shaken := make([][]float64, len(points))
-	for v, p := range points {
-		shaken[v] = slices.Clone(p)
+	largest := 0.0
+	for _, p := range shaken {
 		largest = max(largest, norm(p[:free]))
-	}
-	if g.Rescale == nil {
-		shaken, largest = whiten(shaken, g.Decks), 1
 	}
 	for _, p := range shaken {
 		for i := range free {
-			p[i] = p[i]/largest + size*random.NormFloat64()
+			p[i] += size * largest * random.NormFloat64()
+			if g.ScaleFree {
+				p[i] /= largest
+			}
 		}
 	}
-	return shaken
+	return g.project(shaken)
 }

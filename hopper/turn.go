@@ -25,6 +25,7 @@ type Turn struct {
 	Fresh bool
 
 	ctx      context.Context
+	checking context.Context // ends a moment after ctx
 	game     *Game
 	fitness  int
 	flexible bool
@@ -33,6 +34,8 @@ type Turn struct {
 
 	shape       Shape
 	score       float64
+	reach       float64 // how far from the origin a vertex may go
+	held        *proposal
 	evaluations int64
 	hops        HopCount
 	finds       []Find
@@ -71,45 +74,23 @@ func (t *Turn) measure(fitness int, s *Shape) float64 {
 // Keep makes a candidate, with the fitness that Score gave it, the turn's
 // polytope. If it looks like a find, it is rounded and checked exactly.
 func (t *Turn) Keep(s *Shape, score float64) {
-	if t.score = score; s != &t.shape {
+	t.score = score
+	if s != &t.shape {
 		t.shape.Copy(s)
 	}
-	verdict := t.game.Propose(s)
-	if !t.ledger.wants(verdict, s.NumVertices()) {
-		return
-	}
-	// The hull is built anew, free of the errors that updates have gathered.
-	var clean Shape
-	if !clean.Build(t.rescale(s), s.decks) || !t.game.admits(&clean) || t.game.Propose(&clean) != verdict {
-		if !clean.Build(s.Points(), s.decks) {
-			return
+	t.consider(s)
+}
+
+// renew sets s to the hull of src, built anew, and rescaled if the game allows.
+func (t *Turn) renew(s, src *Shape) (score float64, ok bool) {
+	if t.game.rescale(s, src) {
+		score, ok = t.Score(s)
+		// Whitening is not the game's own choice, so it must not change the fitness.
+		if ok && (t.game.Rescale != nil || alike(score, t.measure(t.fitness, src))) {
+			return score, true
 		}
 	}
-	// A stop must not lose a find that is already in hand.
-	ctx, points := context.WithoutCancel(t.ctx), t.game.round(&clean, verdict)
-	p, err := t.game.Polytope(ctx, points)
-	if err != nil {
-		return // the floats were wrong
-	}
-	if verdict, err = t.game.Judge(ctx, p); err != nil {
-		t.err = fmt.Errorf("judging a polytope: %w", err)
-	} else if t.ledger.wants(verdict, len(points)) {
-		find := Find{Verdict: verdict, Points: points, Origin: t.origin}
-		t.finds = append(t.finds, find)
-		t.ledger.add(find)
-	}
-}
-
-func (t *Turn) rescale(s *Shape) [][]float64 {
-	if t.game.Rescale != nil {
-		return t.game.Rescale(s)
-	}
-	return Whiten(s)
-}
-
-// renew sets s to the rescaled hull of src, built anew.
-func (t *Turn) renew(s, src *Shape) (score float64, ok bool) {
-	if !s.Build(t.rescale(src), src.decks) {
+	if !s.Build(src.Points(), false) {
 		return 0, false
 	}
 	return t.Score(s)
@@ -118,15 +99,23 @@ func (t *Turn) renew(s, src *Shape) (score float64, ok bool) {
 // load makes the points the turn's polytope, if they are admissible.
 func (t *Turn) load(points [][]float64) bool {
 	var raw, s Shape
-	if !raw.Build(points, t.game.Decks) || !t.game.admits(&raw) {
+	if !t.game.allows(points) || !raw.Build(points, false) || !t.game.admits(&raw) {
 		return false
 	}
 	score, ok := t.renew(&s, &raw)
-	if ok {
-		t.Keep(&s, score)
+	if !ok {
+		return false
 	}
-	return ok
+	t.reach = leastReach
+	for v := range s.NumVertices() {
+		t.reach = max(t.reach, 3*norm(s.Vertex(v)))
+	}
+	t.Keep(&s, score)
+	return true
 }
+
+// leastReach is how far from the origin a vertex of a rescaled polytope may go.
+const leastReach = 30
 
 // startAttempts is the fuse on drawing a random start.
 const startAttempts = 10_000
@@ -134,11 +123,24 @@ const startAttempts = 10_000
 func (t *Turn) start() {
 	t.Fresh, t.origin = true, RandomOrigin
 	for range startAttempts {
-		if t.load(t.game.Start(t.Random)) || t.Over() {
+		if t.load(t.randomStart()) || t.Over() {
 			return
 		}
 	}
-	t.err = fmt.Errorf("none of %d random starts was admissible, in general position, all vertices and within %d facets", startAttempts, MaxFacets)
+	t.err = fmt.Errorf("none of %d random starts was admissible, full-dimensional, all vertices, "+
+		"within %d facets and, if the game has them, in its domain and symmetric", startAttempts, MaxFacets)
+}
+
+func (t *Turn) randomStart() [][]float64 {
+	points := t.game.project(t.game.Start(t.Random))
+	if t.game.Symmetry != nil && points != nil && !t.game.allows(points) {
+		points = t.symmetrise(points)
+	}
+	var s Shape
+	if t.flexible && s.Build(points, true) {
+		return s.Points()
+	}
+	return points
 }
 
 // shed deletes vertices until there are at most room, each time the least
@@ -146,13 +148,13 @@ func (t *Turn) start() {
 func (t *Turn) shed(room int) bool {
 	const choices = 4
 	for t.shape.NumVertices() > room {
-		var hole Shape
+		var hole Hole
 		var best [][]float64
 		bestScore := math.Inf(-1)
 		for _, v := range t.Random.Perm(t.shape.NumVertices())[:min(choices, room)] {
-			if hole.Remove(&t.shape, v) {
-				if score, ok := t.Score(&hole); ok && score > bestScore {
-					best, bestScore = hole.Points(), score
+			if hole.Open(t, &t.shape, v) && hole.solid {
+				if score, ok := t.Score(&hole.rest); ok && score > bestScore {
+					best, bestScore = hole.rest.Points(), score
 				}
 			}
 		}
@@ -175,6 +177,7 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 		t.start()
 	}
 	if t.Over() {
+		t.settle()
 		return Report{}, t.err
 	}
 	changed = changed || len(parent.Points) != t.shape.NumVertices()
@@ -184,6 +187,7 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 		move = moves[t.Random.IntN(len(moves))]
 	}
 	move.Play(t)
+	t.settle()
 	if changed || t.score >= before {
 		report.Child = t.entry()
 		if report.Replaces = !changed; report.Replaces {

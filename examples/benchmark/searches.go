@@ -93,15 +93,13 @@ func aimAtSparse(s *hunt.Setup) {
 	}
 	game := s.Game
 	s.Game.Propose = func(shape *hopper.Shape) hopper.Verdict {
-		var rims [2]int
-		for f := 2; f < len(shape.Facets()); f++ {
-			for _, g := range shape.Neighbours(f) {
-				if g < 2 {
-					rims[g]++
-				}
+		pairs := 1
+		for f := range shape.Facets() {
+			if math.Abs(shape.Plane(f)[shape.Dim()-1]) == 1 {
+				pairs *= len(shape.Neighbours(f))
 			}
 		}
-		return verdict(game.Propose(shape).Value, sparse*game.Hint(shape) <= rims[0]*rims[1])
+		return verdict(game.Propose(shape).Value, sparse*game.Hint(shape) <= pairs)
 	}
 	s.Game.Judge = func(_ context.Context, p *rational.Polytope) (hopper.Verdict, error) {
 		q, err := prismatoid.New(p)

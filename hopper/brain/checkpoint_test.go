@@ -95,7 +95,7 @@ func TestVersion1FilesStillLoad(t *testing.T) {
 		Points:  [][]float64{{1, 0, 1}, {0, 1, 1}, {-1, -2, 1}, {1, 2, -1}, {-2, 0, -1}, {1, -1, -1}},
 		Planes:  [][]float64{{1, 0, 0, -1}, {0, 1, 0, 0}, {0, 0, 1, 1}},
 		Through: []uint64{0b101001, 0b010001, 0b111000},
-		Deck:    -1,
+		Layer:   -1,
 	}
 	for _, c := range []struct {
 		file string

@@ -43,7 +43,7 @@ func (s *scene) describe(t *tape, m *matrix, first int) {
 		all := min(beyondTarget+beyondOther, n-on-beyondTarget-beyondOther)
 
 		perOn, tilt := 1/float64(max(on, 1)), 0.
-		if s.Deck != 0 {
+		if s.Layer != 0 {
 			tilt = plane[dim-1] * plane[dim-1]
 		}
 		balance := float64(2*onTarget-on) * perOn

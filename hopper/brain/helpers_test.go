@@ -40,7 +40,7 @@ func planeThrough(r *rand.Rand, points [][]float64) []float64 {
 
 // randomQuestion has Gaussian points, which alternate between the decks if deck is not 0.
 func randomQuestion(r *rand.Rand, vertices, dim, planes, deck int) *hopper.Question {
-	q := &hopper.Question{Deck: deck, Hint: -1}
+	q := &hopper.Question{Layer: deck, Hint: -1}
 	for i := range vertices {
 		p := normal(r, dim)
 		if deck != 0 {

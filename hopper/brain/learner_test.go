@@ -42,11 +42,11 @@ func facesTheSpike(q *hopper.Question) bool {
 
 func onTargetDeck(q *hopper.Question) bool {
 	const evens = 0x5555555555555555
-	return (bits.OnesCount64(q.Through[0]&evens) >= 2) == (q.Deck == 1)
+	return (bits.OnesCount64(q.Through[0]&evens) >= 2) == (q.Layer == 1)
 }
 
 func one(q *hopper.Question, i int) *hopper.Question {
-	return &hopper.Question{Points: q.Points, Deck: q.Deck, Hint: q.Hint, Planes: q.Planes[i : i+1], Through: q.Through[i : i+1]}
+	return &hopper.Question{Points: q.Points, Layer: q.Layer, Hint: q.Hint, Planes: q.Planes[i : i+1], Through: q.Through[i : i+1]}
 }
 
 // plant makes the polytopes for a rule, with from 8 to 12 vertices.
@@ -70,7 +70,7 @@ func (p plant) teach(g hopper.Guide, polytopes int) {
 	for i := range polytopes {
 		q := p.question(uint64(i), 12)
 		for _, outcome := range []hopper.Outcome{hopper.Improved, hopper.NoBetter} {
-			part := &hopper.Question{Points: q.Points, Deck: q.Deck, Hint: -1}
+			part := &hopper.Question{Points: q.Points, Layer: q.Layer, Hint: -1}
 			for j := range q.Planes {
 				if p.rule(one(q, j)) == (outcome == hopper.Improved) && len(part.Planes) < lanes {
 					part.Planes, part.Through = append(part.Planes, q.Planes[j]), append(part.Through, q.Through[j])
@@ -302,7 +302,7 @@ func TestMalformedQuestionsAreCountedAndIgnored(t *testing.T) {
 		"short plane":    func(q *hopper.Question) { q.Planes[1] = q.Planes[1][1:] },
 		"NaN":            func(q *hopper.Question) { q.Planes[1][3] = math.NaN() },
 		"infinity":       func(q *hopper.Question) { q.Points[1][0] = math.Inf(-1) },
-		"deck":           func(q *hopper.Question) { q.Deck = 2 },
+		"deck":           func(q *hopper.Question) { q.Layer = 2 },
 		"short Through":  func(q *hopper.Question) { q.Through = nil },
 		"missing vertex": func(q *hopper.Question) { q.Through[0] = 1 << 6 },
 	} {

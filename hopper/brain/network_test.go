@@ -107,7 +107,7 @@ func (p plain) logits(q *hopper.Question, plane []float64) (outcome, hint []floa
 	var decks [2][][]float64
 	side := 0.
 	for _, v := range q.Points {
-		deck := count(q.Deck != 0 && v[p.Dim-1] < 0)
+		deck := count(q.Layer != 0 && v[p.Dim-1] < 0)
 		decks[deck] = append(decks[deck], v)
 		side += floats.Dot(plane[:p.Dim], v) + plane[p.Dim]
 	}
@@ -122,7 +122,7 @@ func (p plain) logits(q *hopper.Question, plane []float64) (outcome, hint []floa
 	tag := func(x []float64, code ...float64) []float64 {
 		return slices.Concat(x, make([]float64, p.joint.embed.in-len(x)-7), code)
 	}
-	top, bottom := float64(count(q.Deck == 1)), float64(count(q.Deck == -1))
+	top, bottom := float64(count(q.Layer == 1)), float64(count(q.Layer == -1))
 	tokens := [][]float64{
 		tag(p.feedForward(p.plane, plane), top, bottom, 0, 0, 0, 1, 0),
 		tag(append(slices.Clone(plane[:p.Dim]), -plane[p.Dim]), top, bottom, 0, 0, 0, 0, 1),
@@ -185,7 +185,7 @@ func TestVertexOrderAndPlaneSignDoNotMatter(t *testing.T) {
 			}
 			q.Planes[0], q.Through[0] = planeThrough(r, [][]float64{centre, q.Points[0], q.Points[1]}), 3
 
-			other := &hopper.Question{Deck: q.Deck, Through: make([]uint64, len(q.Planes))}
+			other := &hopper.Question{Layer: q.Layer, Through: make([]uint64, len(q.Planes))}
 			for to, from := range r.Perm(len(q.Points)) {
 				other.Points = append(other.Points, q.Points[from])
 				for i, through := range q.Through {
@@ -205,7 +205,7 @@ func TestVertexOrderAndPlaneSignDoNotMatter(t *testing.T) {
 func TestFeaturesOfACube(t *testing.T) {
 	// The plane x + y + z = 1 cuts the corner (1, 1, 1) off the cube.
 	k := 1 / math.Sqrt(3)
-	q := &hopper.Question{Deck: 1, Planes: [][]float64{{-k, -k, -k, k}}, Through: []uint64{1<<1 | 1<<2 | 1<<4}}
+	q := &hopper.Question{Layer: 1, Planes: [][]float64{{-k, -k, -k, k}}, Through: []uint64{1<<1 | 1<<2 | 1<<4}}
 	for i := range 8 {
 		q.Points = append(q.Points, []float64{float64(1 - i&1*2), float64(1 - i&2), float64(1 - i&4/2)})
 	}

@@ -23,7 +23,7 @@ type sample struct {
 
 // set copies q into the memory that s has. Of too many planes it keeps an even spread.
 func (s *sample) set(q *hopper.Question, outcome hopper.Outcome) {
-	*s = sample{outcome, q.Deck, q.Hint, len(q.Points[0]), s.points[:0], s.planes[:0], s.through[:0]}
+	*s = sample{outcome, q.Layer, q.Hint, len(q.Points[0]), s.points[:0], s.planes[:0], s.through[:0]}
 	for _, p := range q.Points {
 		s.points = append(s.points, p...)
 	}
@@ -43,7 +43,7 @@ func (s *sample) view(q *hopper.Question) {
 		return rows
 	}
 	*q = hopper.Question{Points: split(q.Points, s.points, s.dim), Planes: split(q.Planes, s.planes, s.dim+1),
-		Through: s.through, Deck: s.deck, Hint: s.hint}
+		Through: s.through, Layer: s.deck, Hint: s.hint}
 }
 
 // A replay buffer keeps the latest samples of each outcome in a ring of its own, so

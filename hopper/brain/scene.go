@@ -18,7 +18,7 @@ const (
 // wellFormed reports whether q keeps the contract of hopper.Question, in the given
 // dimension or, if that is 0, in any.
 func wellFormed(q *hopper.Question, dim int) bool {
-	if q == nil || len(q.Points) == 0 || len(q.Through) != len(q.Planes) || q.Deck < -1 || q.Deck > 1 {
+	if q == nil || len(q.Points) == 0 || len(q.Through) != len(q.Planes) || q.Layer < -1 || q.Layer > 1 {
 		return false
 	}
 	if dim == 0 {
@@ -73,7 +73,7 @@ func (s *scene) set(t *tape, q *hopper.Question) {
 		centre: t.zeros(dim), aim: t.zeros(dim), reach: t.zeros(n)}
 	bottom := n
 	for _, p := range q.Points {
-		j, onTop := s.top, q.Deck == 0 || p[dim-1] > 0
+		j, onTop := s.top, q.Layer == 0 || p[dim-1] > 0
 		if onTop {
 			s.top++
 		} else {
@@ -84,7 +84,7 @@ func (s *scene) set(t *tape, q *hopper.Question) {
 		for i, x := range p {
 			s.points.row(i)[j] = x
 			s.centre[i] += x
-			if onTop == (q.Deck >= 0) {
+			if onTop == (q.Layer >= 0) {
 				s.aim[i] += x
 			}
 		}
@@ -103,7 +103,7 @@ func (s *scene) set(t *tape, q *hopper.Question) {
 
 // target returns the columns of the deck where the region is sought.
 func (s *scene) target() (from, to int) {
-	if s.Deck < 0 {
+	if s.Layer < 0 {
 		return s.top, s.points.cols
 	}
 	return 0, s.top

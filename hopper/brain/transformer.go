@@ -162,8 +162,8 @@ func (n *transformer) planeTokens(t *tape, s *scene, from, to int) *matrix {
 	tag := x.rows - tags
 	fill(x.row(tag + tagProcessed)[:stride], 1)
 	fill(x.row(tag + tagRaw)[stride:], 1)
-	if s.Deck != 0 {
-		fill(x.row(tag+tagHopTop+count(s.Deck < 0)), 1)
+	if s.Layer != 0 {
+		fill(x.row(tag+tagHopTop+count(s.Layer < 0)), 1)
 	}
 	return t.linear(n.joint.embed, x)
 }

@@ -20,7 +20,7 @@ func must(game hopper.Game, err error) hopper.Game {
 
 func start(game hopper.Game, random *rand.Rand) *hopper.Shape {
 	for s := new(hopper.Shape); ; {
-		if s.Build(game.Start(random), game.Decks) && (game.Admissible == nil || game.Admissible(s)) {
+		if s.Build(game.Start(random), false) && (game.Admissible == nil || game.Admissible(s)) {
 			return s
 		}
 	}
@@ -33,7 +33,7 @@ func TestFloatVerdictsAreTheExactOnesAndSurviveRescaling(t *testing.T) {
 	} {
 		rescale := game.Rescale
 		if rescale == nil {
-			rescale = hopper.Whiten
+			rescale = game.Whiten
 		}
 		for range 20 {
 			s := start(game, random)

@@ -7,26 +7,26 @@ import (
 	"github.com/facetwork/facetwork/hopper"
 )
 
-// A spot is a vertex of a thin deck: (x, y) in the plane where the deck is wide,
+// A spot is a vertex of a thin base: (x, y) in the plane where the base is wide,
 // and (u, v), magnified, in the plane where it is thin.
 type spot struct{ x, y, u, v float64 }
 
-// A thinDeck is a deck in the limit that [Torus] works in.
-type thinDeck struct {
+// A thinBase is a base in the limit that [Torus] works in.
+type thinBase struct {
 	spots []spot
 	// corners lists the spots on the wide polygon, anticlockwise, and the first again.
 	corners []int
 	// normals are the outer normals of the polygon's sides.
 	normals [][2]float64
 	// changes[i] has bit j if the apex over side i differs between the other
-	// deck's normals j and j+1.
+	// base's normals j and j+1.
 	changes []uint64
 }
 
-func (d *thinDeck) sides() int { return len(d.normals) }
+func (d *thinBase) sides() int { return len(d.normals) }
 
 // outline finds the polygon, by gift wrapping.
-func (d *thinDeck) outline() bool {
+func (d *thinBase) outline() bool {
 	first := 0
 	for i, s := range d.spots {
 		if s.x < d.spots[first].x {
@@ -53,7 +53,7 @@ func (d *thinDeck) outline() bool {
 // A hinge is a side of the polygon, about which a plane turns to meet the apex.
 type hinge struct{ from, along spot }
 
-func (d *thinDeck) hinge(i int) hinge {
+func (d *thinBase) hinge(i int) hinge {
 	a, b := d.spots[d.corners[i]], d.spots[d.corners[i+1]]
 	return hinge{a, spot{b.x - a.x, b.y - a.y, b.u - a.u, b.v - a.v}}
 }
@@ -67,8 +67,8 @@ func (h *hinge) slope(s spot) (u, v float64) {
 	return ((s.u-h.from.u)*length - along*e.u) * across, ((s.v-h.from.v)*length - along*e.v) * across
 }
 
-// survey finds the apexes over side i for each of the other deck's normals.
-func (d *thinDeck) survey(i int, normals [][2]float64, slopes *[hopper.MaxVertices][2]float64) {
+// survey finds the apexes over side i for each of the other base's normals.
+func (d *thinBase) survey(i int, normals [][2]float64, slopes *[hopper.MaxVertices][2]float64) {
 	h, a, b := d.hinge(i), d.corners[i], d.corners[i+1]
 	n := 0
 	for k, s := range d.spots {
@@ -105,15 +105,15 @@ func (d *thinDeck) survey(i int, normals [][2]float64, slopes *[hopper.MaxVertic
 	d.changes[i] = changes
 }
 
-// near returns the other deck's normals next to which the apex over side i changes.
-func (d *thinDeck) near(i, normals int) uint64 {
+// near returns the other base's normals next to which the apex over side i changes.
+func (d *thinBase) near(i, normals int) uint64 {
 	c := d.changes[i]
 	return (c | c<<1 | c>>(normals-1)) & (1<<normals - 1)
 }
 
 // crossings returns the number of ridges, each a side of both polygons, that a
 // path of length 5 crosses, and the number of those paths.
-func crossings(top, bottom *thinDeck) (ridges, paths int) {
+func crossings(top, bottom *thinBase) (ridges, paths int) {
 	n, m := top.sides(), bottom.sides()
 	ways := func(changes uint64, at, of int) int {
 		before := at - 1

@@ -32,7 +32,8 @@ func Monotone(facets, dim int) (hopper.Game, error) {
 	}
 	longest := func(s *hopper.Shape) int { length, _ := climb(s, 1); return length }
 	return hopper.Game{
-		Name: fmt.Sprintf("monotone path, %d facets, dimension %d", facets, dim), Dim: dim, Polar: true,
+		Name: fmt.Sprintf("monotone path, %d facets, dimension %d", facets, dim), Dim: dim,
+		Polar: true, Simplicial: true, ScaleFree: true,
 		Start:      func(random *rand.Rand) [][]float64 { return hopper.Sphere(random, facets, dim) },
 		Admissible: func(s *hopper.Shape) bool { return s.NumVertices() == facets && holdsOrigin(s) },
 		Fitness:    []hopper.Fitness{soft(4), soft(16)},

@@ -39,7 +39,7 @@ func Neighbourly(vertices, dim int, countCyclic bool) (hopper.Game, error) {
 		name += ", cyclic too"
 	}
 	return hopper.Game{
-		Name: name, Dim: dim,
+		Name: name, Dim: dim, Simplicial: true, ScaleFree: true,
 		Start:      func(random *rand.Rand) [][]float64 { return hopper.Sphere(random, vertices, dim) },
 		Admissible: func(s *hopper.Shape) bool { return s.NumVertices() == vertices },
 		Fitness: []hopper.Fitness{

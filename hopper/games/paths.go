@@ -8,39 +8,66 @@ import (
 	"github.com/facetwork/facetwork/hopper"
 )
 
-// A wave is a breadth-first search from one deck over the other facets.
+// basesOf returns the facets on which the last coordinate is 1 and -1. It reports
+// false unless they are facets, and hold all the vertices.
+func basesOf(s *hopper.Shape) (bases [2]int32, ok bool) {
+	var masks [2]uint64
+	for v, left := 0, s.NumVertices(); left > 0; v++ {
+		if !s.Has(v) {
+			continue
+		}
+		left--
+		switch s.Vertex(v)[s.Dim()-1] {
+		case 1:
+			masks[0] |= 1 << v
+		case -1:
+			masks[1] |= 1 << v
+		default:
+			return bases, false
+		}
+	}
+	for side, mask := range masks {
+		bases[side] = int32(slices.Index(s.Facets(), mask))
+	}
+	return bases, min(bases[0], bases[1]) >= 0
+}
+
+func isPrismatoid(s *hopper.Shape) bool {
+	_, ok := basesOf(s)
+	return ok
+}
+
+// A wave is a breadth-first search from one base over the other facets.
 type wave struct {
-	depth []int32   // steps from the deck; 0 for the decks and what was not reached
-	paths []float64 // shortest paths from the deck
+	depth []int32   // steps from the base; 0 for the bases and what was not reached
+	paths []float64 // shortest paths from the base
 	order []int32   // by depth
-	rim   int       // the deck's neighbours are order[:rim]
-	// width and shortest are the length and the number of the shortest paths to the other deck.
+	rim   int       // the base's neighbours are order[:rim]
+	// width and shortest are the length and the number of the shortest paths to the other base.
 	width    int32
 	shortest float64
 }
 
-// spread runs the search, to the end if whole is set and else to the other deck.
-func (w *wave) spread(s *hopper.Shape, deck int32, whole bool) {
-	facets := s.Facets()
-	n := len(facets)
+// spread runs the search, to the end if whole is set and else to the other base.
+func (w *wave) spread(s *hopper.Shape, from, to int32, whole bool) {
+	n := len(s.Facets())
 	w.depth, w.paths = append(w.depth[:0], make([]int32, n)...), append(w.paths[:0], make([]float64, n)...)
-	depth, paths, order := w.depth, w.paths, slices.Grow(w.order[:0], n)
-	for f := 2; f < n; f++ {
-		if off := facets[f] &^ facets[deck]; off&(off-1) == 0 {
-			depth[f], paths[f], order = 1, 1, append(order, int32(f))
-		}
+	depth, paths := w.depth, w.paths
+	order := append(slices.Grow(w.order[:0], n), s.Neighbours(int(from))...)
+	for _, f := range order {
+		depth[f], paths[f] = 1, 1
 	}
-	w.rim, w.width, w.shortest = len(order), 0, 0
-	depth[hopper.TopDeck], depth[hopper.BottomDeck] = -1, -1
+	w.rim = len(order)
+	// The far base is reached like any facet, but the wave does not pass through it.
+	depth[from] = -1
 	for i := 0; i < len(order); i++ {
 		f := order[i]
-		next, count := depth[f]+1, paths[f]
-		if w.width != 0 && next > w.width && !whole {
-			break
+		if f == to {
+			continue
 		}
-		if on := facets[f] & facets[deck]; on&(on-1) == 0 && (w.width == 0 || next == w.width) {
-			w.width = next
-			w.shortest += count
+		next, count := depth[f]+1, paths[f]
+		if !whole && depth[to] != 0 && next > depth[to] {
+			break
 		}
 		for _, g := range s.Neighbours(int(f)) {
 			if at := depth[g]; at == 0 {
@@ -50,12 +77,16 @@ func (w *wave) spread(s *hopper.Shape, deck int32, whole bool) {
 			}
 		}
 	}
-	depth[hopper.TopDeck], depth[hopper.BottomDeck], w.order = 0, 0, order
+	w.width, w.shortest = depth[to], paths[to]
+	depth[from], depth[to] = 0, 0
+	at := slices.Index(order, to)
+	w.order = slices.Delete(order, at, at+1)
 }
 
-// A survey measures the paths between the decks of a prismatoid.
+// A survey measures the paths between the bases of a prismatoid.
 type survey struct {
 	shape         *hopper.Shape
+	bases         [2]int32
 	down, up      wave
 	reach, before []uint64
 }
@@ -63,13 +94,15 @@ type survey struct {
 var surveys = sync.Pool{New: func() any { return new(survey) }}
 
 // surveyed returns what measure finds, given the wave from the top, and with
-// both set, the whole waves from both decks.
+// both set, the whole waves from both bases.
 func surveyed(s *hopper.Shape, both bool, measure func(*survey) float64) (width int, value float64) {
 	v := surveys.Get().(*survey)
 	defer surveys.Put(v)
 	v.shape = s
-	if v.down.spread(s, hopper.TopDeck, both); both {
-		v.up.spread(s, hopper.BottomDeck, true)
+	v.bases, _ = basesOf(s) // the game admits only prismatoids
+	v.down.spread(s, v.bases[0], v.bases[1], both)
+	if both {
+		v.up.spread(s, v.bases[1], v.bases[0], true)
 	}
 	return int(v.down.width), measure(v)
 }
@@ -95,7 +128,7 @@ func (v *survey) layers() []float64 {
 func (v *survey) steps(visit func(f, g, detour int32)) {
 	for _, f := range v.down.order {
 		for _, g := range v.shape.Neighbours(int(f)) {
-			if g > hopper.BottomDeck {
+			if g != v.bases[0] && g != v.bases[1] {
 				visit(f, g, v.down.depth[f]+1+v.up.depth[g]-v.down.width)
 			}
 		}
@@ -104,7 +137,7 @@ func (v *survey) steps(visit func(f, g, detour int32)) {
 
 // pairs returns, for each distance, how many pairs of a neighbour of the top
 // and a neighbour of the bottom lie that far apart. It goes as far as limit, if
-// that is not 0. The searches from 64 neighbours run at once, one to a bit.
+// that is not negative. The searches from 64 neighbours run at once, one to a bit.
 func (v *survey) pairs(limit int32) []float64 {
 	var counts []float64
 	n := len(v.shape.Facets())
@@ -122,12 +155,13 @@ func (v *survey) pairs(limit int32) []float64 {
 				counts = append(counts, 0)
 			}
 			counts[distance] += float64(now - met)
-			if met = now; limit != 0 && distance == int(limit) {
+			met = now
+			if distance == int(limit) {
 				break
 			}
 			v.before = append(v.before[:0], v.reach...)
-			for f := 2; f < n; f++ {
-				for _, g := range v.shape.Neighbours(f) {
+			for _, f := range v.down.order {
+				for _, g := range v.shape.Neighbours(int(f)) {
 					v.reach[f] |= v.before[g]
 				}
 			}
@@ -139,7 +173,7 @@ func (v *survey) pairs(limit int32) []float64 {
 // meanDistance is the Hopper paper's average width (A.8), less 2.
 func (v *survey) meanDistance() float64 {
 	sum := 0.0
-	for distance, count := range v.pairs(0) {
+	for distance, count := range v.pairs(-1) {
 		sum += float64(distance) * count
 	}
 	return sum / float64(v.down.rim*v.up.rim)

@@ -7,18 +7,19 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/domain"
 )
 
-// read takes a prismatoid to the limit. Once it is whitened, the two decks have
+// read takes a prismatoid to the limit. Once it is whitened, the two bases have
 // the same principal axes, and the top is widest where the bottom is thinnest.
 func (l *limit) read(s *hopper.Shape) bool {
-	if s.Dim() != 5 || !s.Decks() {
+	if s.Dim() != 5 || !isPrismatoid(s) {
 		return false
 	}
 	var rows [2][]float64
-	for _, p := range hopper.Whiten(s) {
-		deck := int(1-p[4]) / 2
-		rows[deck] = append(rows[deck], p[:4]...)
+	for _, p := range (&hopper.Game{Dim: 5, Domain: domain.Planes{}}).Whiten(s) {
+		base := int(1-p[4]) / 2
+		rows[base] = append(rows[base], p[:4]...)
 	}
 	var svd mat.SVD
 	if !svd.Factorize(mat.NewDense(len(rows[0])/4, 4, rows[0]), mat.SVDThinV) {
@@ -26,10 +27,10 @@ func (l *limit) read(s *hopper.Shape) bool {
 	}
 	var axes mat.Dense
 	svd.VTo(&axes)
-	for deck := range l.decks {
+	for base := range l.bases {
 		var turned mat.Dense
-		n, wide, thin := len(rows[deck])/4, 2*deck, 2-2*deck
-		turned.Mul(mat.NewDense(n, 4, rows[deck]), &axes)
+		n, wide, thin := len(rows[base])/4, 2*base, 2-2*base
+		turned.Mul(mat.NewDense(n, 4, rows[base]), &axes)
 		radius, spread := 0.0, make([]float64, n)
 		for v := range n {
 			p := turned.RawRowView(v)
@@ -40,7 +41,7 @@ func (l *limit) read(s *hopper.Shape) bool {
 		for _, length := range spread {
 			unit = max(unit, length/2.5)
 		}
-		d := &l.decks[deck]
+		d := &l.bases[base]
 		d.changes = make([]uint64, n)
 		for v := range n {
 			p := turned.RawRowView(v)
@@ -50,12 +51,12 @@ func (l *limit) read(s *hopper.Shape) bool {
 	return l.surveyAll()
 }
 
-// points returns the prismatoid whose decks have the given thickness.
+// points returns the prismatoid whose bases have the given thickness.
 func (l *limit) points(thickness float64) (points [][]float64) {
-	for _, s := range l.decks[0].spots {
+	for _, s := range l.bases[0].spots {
 		points = append(points, []float64{s.x, s.y, thickness * s.u, thickness * s.v, 1})
 	}
-	for _, s := range l.decks[1].spots {
+	for _, s := range l.bases[1].spots {
 		points = append(points, []float64{thickness * s.u, thickness * s.v, s.x, s.y, -1})
 	}
 	return points
@@ -63,10 +64,10 @@ func (l *limit) points(thickness float64) (points [][]float64) {
 
 // thicken gives the turn the thickest prismatoid that is as good as the limit.
 func (l *limit) thicken(t *hopper.Turn) {
-	_, want := crossings(&l.decks[0], &l.decks[1])
+	_, want := crossings(&l.bases[0], &l.bases[1])
 	var s hopper.Shape
 	for thickness := 0.1; thickness > 1e-5; thickness /= 1.5 {
-		if !s.Build(l.points(thickness), true) {
+		if !s.Build(l.points(thickness), false) || !isPrismatoid(&s) {
 			continue
 		}
 		if width, paths := surveyed(&s, false, (*survey).shortest); width > 5 || paths <= float64(want) {

@@ -10,19 +10,19 @@ import (
 
 // Torus is a move for 5-prismatoids that anneals with no convex hull at all.
 //
-// Split the decks' 4-space into two planes, and let each deck be wide in one and
+// Split the bases' 4-space into two planes, and let each base be wide in one and
 // infinitely thin in the other. The facets' normals then gather at two linked
-// circles of the 3-sphere, and a path between the decks must cross the torus
+// circles of the 3-sphere, and a path between the bases must cross the torus
 // between them, at a ridge made of a side i of the top's polygon and a side j of
 // the bottom's. On the top's side of that ridge lies the triangle over i in a
 // regular triangulation of the polygon, whose heights depend on the normal of j.
 // A path of length 5 arrives there exactly if that triangle changes between j
-// and j-1 or j+1, and leaves exactly if the same holds with the decks swapped.
+// and j-1 or j+1, and leaves exactly if the same holds with the bases swapped.
 // So the width is 6 if no pair (i, j) has both changes: a condition on two
 // planar figures, which costs about a microsecond to check.
 //
 // Torus reads the two planes off the polytope, anneals the number of such pairs,
-// and thickens the decks as far as keeps the result. In any game but a width in
+// and thickens the bases as far as keeps the result. In any game but a width in
 // dimension 5 it does nothing.
 type Torus struct {
 	// Steps is the number of changes tried in a turn; 400,000 by default.
@@ -31,8 +31,8 @@ type Torus struct {
 
 // limit is a prismatoid in the limit, under annealing.
 type limit struct {
-	decks  [2]thinDeck
-	saved  [2]thinDeck // all but the spots, as they were before the last change
+	bases  [2]thinBase
+	saved  [2]thinBase // all but the spots, as they were before the last change
 	slopes [hopper.MaxVertices][2]float64
 }
 
@@ -71,10 +71,10 @@ func (m Torus) Play(t *hopper.Turn) {
 				break
 			}
 		}
-		deck := t.Random.IntN(2)
-		k := t.Random.IntN(len(l.decks[deck].spots))
-		was := l.decks[deck].spots[k]
-		ok := l.change(deck, k, t.Random)
+		base := t.Random.IntN(2)
+		k := t.Random.IntN(len(l.bases[base].spots))
+		was := l.bases[base].spots[k]
+		ok := l.change(base, k, t.Random)
 		if ok {
 			next, none := l.energy()
 			if ok = next <= energy || next < energy+temperature*t.Random.ExpFloat64(); ok {
@@ -82,54 +82,54 @@ func (m Torus) Play(t *hopper.Turn) {
 			}
 		}
 		if !ok {
-			l.decks[deck].spots[k] = was
+			l.bases[base].spots[k] = was
 			l.undo()
 		} else if energy < lowest || solved || energy == lowest && step%64 == 0 {
 			best, lowest = l.copySpots(best), energy
 		}
 	}
 	t.Count(step)
-	n := len(l.decks[0].spots)
-	if l.decks[0].spots, l.decks[1].spots = best[:n], best[n:]; l.surveyAll() {
+	n := len(l.bases[0].spots)
+	if l.bases[0].spots, l.bases[1].spots = best[:n], best[n:]; l.surveyAll() {
 		l.thicken(t)
 	}
 }
 
 func (l *limit) copySpots(dst []spot) []spot {
-	return append(append(dst[:0], l.decks[0].spots...), l.decks[1].spots...)
+	return append(append(dst[:0], l.bases[0].spots...), l.bases[1].spots...)
 }
 
 func (l *limit) energy() (energy float64, solved bool) {
-	ridges, _ := crossings(&l.decks[0], &l.decks[1])
-	inside := len(l.decks[0].spots) - l.decks[0].sides() + len(l.decks[1].spots) - l.decks[1].sides()
+	ridges, _ := crossings(&l.bases[0], &l.bases[1])
+	inside := len(l.bases[0].spots) - l.bases[0].sides() + len(l.bases[1].spots) - l.bases[1].sides()
 	return float64(ridges) + insidePenalty*float64(inside), ridges == 0
 }
 
 func (l *limit) surveyAll() bool {
-	if !l.decks[0].outline() || !l.decks[1].outline() {
+	if !l.bases[0].outline() || !l.bases[1].outline() {
 		return false
 	}
-	l.surveyDeck(0)
-	l.surveyDeck(1)
+	l.surveyBase(0)
+	l.surveyBase(1)
 	return true
 }
 
-func (l *limit) surveyDeck(deck int) {
-	d := &l.decks[deck]
+func (l *limit) surveyBase(base int) {
+	d := &l.bases[base]
 	for i := range d.sides() {
-		d.survey(i, l.decks[1-deck].normals, &l.slopes)
+		d.survey(i, l.bases[1-base].normals, &l.slopes)
 	}
 }
 
 // change moves a spot at random, in its wide or its thin plane. It reports
 // false if the spot goes out of bounds.
-func (l *limit) change(deck, k int, random *rand.Rand) bool {
-	for i := range l.decks {
-		d, s := &l.decks[i], &l.saved[i]
+func (l *limit) change(base, k int, random *rand.Rand) bool {
+	for i := range l.bases {
+		d, s := &l.bases[i], &l.saved[i]
 		s.corners, s.normals = append(s.corners[:0], d.corners...), append(s.normals[:0], d.normals...)
 		s.changes = append(s.changes[:0], d.changes...)
 	}
-	d := &l.decks[deck]
+	d := &l.bases[base]
 	s := &d.spots[k]
 	length := math.Exp(-decay * random.Float64())
 	a, b := length*random.NormFloat64(), length*random.NormFloat64()
@@ -138,21 +138,21 @@ func (l *limit) change(deck, k int, random *rand.Rand) bool {
 		if s.x*s.x+s.y*s.y > wideBound || !d.outline() {
 			return false
 		}
-		l.surveyDeck(0)
-		l.surveyDeck(1)
+		l.surveyBase(0)
+		l.surveyBase(1)
 		return true
 	}
 	if s.u, s.v = s.u+a*thinStep, s.v+b*thinStep; s.u*s.u+s.v*s.v > thinBound {
 		return false
 	}
-	l.surveyDeck(deck)
+	l.surveyBase(base)
 	return true
 }
 
 func (l *limit) undo() {
-	for i := range l.decks {
-		spots := l.decks[i].spots
-		l.decks[i], l.saved[i] = l.saved[i], l.decks[i]
-		l.decks[i].spots = spots
+	for i := range l.bases {
+		spots := l.bases[i].spots
+		l.bases[i], l.saved[i] = l.saved[i], l.bases[i]
+		l.bases[i].spots = spots
 	}
 }

@@ -1,6 +1,7 @@
 package games
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,32 +10,36 @@ import (
 	"strings"
 
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/domain"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
 )
 
+// MaxWidthDim is the greatest dimension of [Width].
+const MaxWidthDim = 8
+
 // Width is the game of the widest prismatoid. The value is the number of steps
-// from one deck to the other, from facet to adjacent facet; one that exceeds the
+// from one base to the other, from facet to adjacent facet; one that exceeds the
 // dimension refutes the Hirsch conjecture. Random starts have the given number
-// of vertices. fitness names some of [WidthFitness]; the default is "density".
-// In dimension 5 the move is [Torus].
+// of vertices; for others, see [Prismatoids]. fitness names some of
+// [WidthFitness]; the default is "density". In dimension 5 the move is [Torus].
 //
 // The uptick lets a vertex be added only if the width grows or the number of
 // shortest paths falls. The downtick lets one be deleted only if neither the
-// width nor the mean distance between the decks' neighbours falls.
+// width nor the mean distance between the bases' neighbours falls.
 func Width(vertices, dim int, fitness ...string) (hopper.Game, error) {
-	if dim < 3 || dim > hopper.MaxDeckDim {
-		return hopper.Game{}, fmt.Errorf("the dimension of a prismatoid must be from 3 to %d", hopper.MaxDeckDim)
-	}
-	if vertices < 2*dim+2 || vertices > hopper.MaxVertices {
-		return hopper.Game{}, fmt.Errorf("in dimension %d, the number of vertices must be from %d to %d", dim, 2*dim+2, hopper.MaxVertices)
+	start, err := Prismatoids{Vertices: vertices, Dim: dim}.Start()
+	if err != nil {
+		return hopper.Game{}, err
 	}
 	if len(fitness) == 0 {
 		fitness = []string{"density"}
 	}
 	game := hopper.Game{
-		Name: fmt.Sprintf("prismatoid width, dimension %d, by %s", dim, strings.Join(fitness, ",")), Dim: dim, Decks: true,
-		Start: func(random *rand.Rand) [][]float64 { return randomPrismatoid(random, vertices, dim) },
+		Name: fmt.Sprintf("prismatoid width, dimension %d, by %s", dim, strings.Join(fitness, ",")), Dim: dim,
+		Domain: domain.Planes{}, ScaleFree: true,
+		Start:      start,
+		Admissible: isPrismatoid,
 		Propose: func(s *hopper.Shape) hopper.Verdict {
 			width, _ := surveyed(s, false, (*survey).shortest)
 			return hopper.Verdict{Value: width}
@@ -74,23 +79,48 @@ func Width(vertices, dim int, fitness ...string) (hopper.Game, error) {
 	return game, nil
 }
 
-// randomPrismatoid draws each deck from an ellipsoid. The top is thin in the
-// later half of its coordinates and the bottom in the earlier half, by one
-// random factor, because wide prismatoids have such proportions. The top has
-// half the vertices, or one time in four a vertex fewer.
-func randomPrismatoid(random *rand.Rand, vertices, dim int) [][]float64 {
-	top := max(dim+1, vertices/2-random.IntN(4)/3)
-	thin := math.Pow(10, -1-random.Float64())
-	points := hopper.Sphere(random, vertices, dim-1)
-	for v, p := range points {
-		narrow, level := p[dim/2:], 1.0
+// Prismatoids describes random starts for [Width]. Each base is drawn from an ellipsoid.
+type Prismatoids struct {
+	Vertices, Dim int
+	// Top is the number of vertices on the top base. By default it has half of
+	// them, or one time in four a vertex fewer.
+	Top int
+	// Round makes the ellipsoids spheres. Otherwise the top is thin in the later
+	// half of its coordinates and the bottom in the earlier half, by one random
+	// factor, because the known wide prismatoids have such proportions.
+	Round bool
+}
+
+// Start returns the function for [hopper.Game.Start].
+func (p Prismatoids) Start() (func(*rand.Rand) [][]float64, error) {
+	least := p.Dim + 1
+	switch {
+	case p.Dim < 3 || p.Dim > MaxWidthDim:
+		return nil, fmt.Errorf("the dimension of a prismatoid must be from 3 to %d", MaxWidthDim)
+	case p.Vertices < 2*least || p.Vertices > hopper.MaxVertices:
+		return nil, fmt.Errorf("in dimension %d, the number of vertices must be from %d to %d", p.Dim, 2*least, hopper.MaxVertices)
+	case p.Top != 0 && (p.Top < least || p.Vertices-p.Top < least):
+		return nil, fmt.Errorf("in dimension %d, each base needs at least %d vertices", p.Dim, least)
+	}
+	return p.draw, nil
+}
+
+func (p Prismatoids) draw(random *rand.Rand) [][]float64 {
+	top := cmp.Or(p.Top, max(p.Dim+1, p.Vertices/2-random.IntN(4)/3))
+	thin := 1.0
+	if !p.Round {
+		thin = math.Pow(10, -1-random.Float64())
+	}
+	points := hopper.Sphere(random, p.Vertices, p.Dim-1)
+	for v, point := range points {
+		narrow, level := point[p.Dim/2:], 1.0
 		if v >= top {
-			narrow, level = p[:dim/2], -1
+			narrow, level = point[:p.Dim/2], -1
 		}
 		for i := range narrow {
 			narrow[i] *= thin
 		}
-		points[v] = append(p, level)
+		points[v] = append(point, level)
 	}
 	return points
 }

@@ -11,7 +11,7 @@ import (
 // A widthMeasure tells prismatoids of one width apart: less is better.
 type widthMeasure struct {
 	name string
-	both bool // it needs the waves from both decks
+	both bool // it needs the waves from both bases
 	step float64
 	of   func(*survey) float64
 }
@@ -54,9 +54,9 @@ var widthMeasures = []widthMeasure{
 }
 
 // WidthFitness returns the names of the fitness functions of [Width]. Each ranks
-// by width first. Then, with "rim" for the facets next to a deck, they prefer:
+// by width first. Then, with "rim" for the facets next to a base, they prefer:
 //
-//   - defect: fewer shortest paths between the decks
+//   - defect: fewer shortest paths between the bases
 //   - density: fewer of them for each pair of facets from the two rims
 //   - pairs: fewer such pairs that a shortest path joins
 //   - facets: fewer facets on shortest paths
@@ -65,7 +65,7 @@ var widthMeasures = []widthMeasure{
 //   - ridges: fewer ridges crossed by shortest paths
 //   - near-paths: the defect, with 1/50 for each path that is one step longer
 //   - mean-distance: a greater mean distance between the two rims
-//   - mean-depth: a greater mean distance from each rim to the other deck
+//   - mean-depth: a greater mean distance from each rim to the other base
 func WidthFitness() []string {
 	var names []string
 	for _, m := range widthMeasures {

@@ -83,6 +83,12 @@ func (d *Dir) readFinds(ctx context.Context) ([]hopper.Find, error) {
 		if err == nil {
 			err = d.game.Verify(ctx, stored.Find)
 		}
+		if errors.Is(err, hopper.ErrInadmissible) {
+			if d.warn != nil {
+				d.warn(fmt.Sprintf("%s is left out: %v", filepath.Join(d.path, name), err))
+			}
+			continue
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}

@@ -36,6 +36,8 @@ var ErrInUse = errors.New("another process is using it")
 type Options struct {
 	// Guide, if not nil, is loaded from the directory and saved with the run.
 	Guide hopper.Learner
+	// Warn, if not nil, is told of each find that is left out.
+	Warn func(msg string)
 }
 
 // A Dir is a [hopper.Repository] that is kept in a directory.
@@ -44,6 +46,7 @@ type Dir struct {
 	path  string
 	game  hopper.Game
 	guide hopper.Learner
+	warn  func(msg string)
 	lock  *flock.Flock
 
 	writing sync.Mutex
@@ -60,11 +63,12 @@ type checkpoint struct {
 
 // Open resumes the run in a directory, after checking each of its finds exactly,
 // or starts one if the directory is empty or missing. It refuses a directory
-// that holds another game's run, or other files and no run.
+// that holds another game's run, or other files and no run. A find that the game
+// does not admit stays on disk, and is left out of the run.
 func Open(ctx context.Context, path string, game hopper.Game, opts *Options) (*Dir, error) {
 	d := &Dir{path: path, game: game, lock: flock.New(filepath.Join(path, lockFile))}
 	if opts != nil {
-		d.guide = opts.Guide
+		d.guide, d.warn = opts.Guide, opts.Warn
 	}
 	if err := d.open(ctx); err != nil {
 		return nil, d.wrap(errors.Join(err, d.lock.Unlock()))

@@ -98,3 +98,27 @@ func FuzzOpen(f *testing.F) {
 		}
 	})
 }
+
+func TestAFindThatBreaksTheConstraintIsLeftOutAndKept(t *testing.T) {
+	path, game := t.TempDir(), repotest.Game(t)
+	finds := repotest.Search(t, game).Finds
+	dir, err := rundir.Open(t.Context(), path, game, nil)
+	require.NoError(t, err)
+	require.NoError(t, dir.Record(t.Context(), finds[0]))
+	require.NoError(t, dir.Close())
+
+	strict := game
+	strict.Admissible = func(*hopper.Shape) bool { return false }
+	var warnings []string
+	dir, err = rundir.Open(t.Context(), path, strict, &rundir.Options{Warn: func(msg string) { warnings = append(warnings, msg) }})
+	require.NoError(t, err)
+	assert.False(t, dir.Holds(finds[0]))
+	assert.Len(t, warnings, 1)
+	require.NoError(t, dir.Record(t.Context(), finds[1]))
+	require.NoError(t, dir.Close())
+
+	dir, err = rundir.Open(t.Context(), path, game, nil)
+	require.NoError(t, err)
+	assert.True(t, dir.Holds(finds[0]) && dir.Holds(finds[1]))
+	require.NoError(t, dir.Close())
+}

@@ -90,7 +90,7 @@ func Marks(title, x, y string, joined bool, series ...Series) *Panel {
 	return p
 }
 
-// Steps draws a whole number that keeps each value until the next point, and
+// Steps draws a number that keeps each value until the next point, and
 // the last until end.
 func Steps(title, x, y string, points plotter.XYs, end float64) *Panel {
 	p := Marks(title, x, y, false, Series{Points: points})
@@ -104,7 +104,13 @@ func Steps(title, x, y string, points plotter.XYs, end float64) *Panel {
 	}
 	line.Color, line.StepStyle = colours[0], plotter.PostStep
 	p.Add(line)
-	p.X.Min, p.Y.Min, p.Y.Max = 0, p.Y.Min-1, p.Y.Max+1
+	p.X.Min = 0
+	whole := !slices.ContainsFunc(points, func(point plotter.XY) bool { return point.Y != math.Round(point.Y) })
+	if margin := max(0.05*(p.Y.Max-p.Y.Min), 1e-4*math.Abs(p.Y.Max)); !whole {
+		p.Y.Min, p.Y.Max = p.Y.Min-margin, p.Y.Max+margin
+		return p
+	}
+	p.Y.Min, p.Y.Max = p.Y.Min-1, p.Y.Max+1
 	p.Y.Tick.Marker = plot.TickerFunc(func(low, high float64) []plot.Tick {
 		return slices.DeleteFunc(roundTicks(low, high), func(t plot.Tick) bool { return t.Value != math.Round(t.Value) })
 	})

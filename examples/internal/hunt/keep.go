@@ -5,17 +5,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/rational"
 )
 
 // A keeper holds the file of -out at the best find, and never makes it worse.
 type keeper struct {
 	*Hunt
 	game *hopper.Game
+	size int // as in a Setup
 	file *cli.File
 	// saved is the find that was last put on disk, and inPlace says that it went
 	// to the file itself and not beside it.
@@ -32,21 +35,21 @@ type merit struct {
 // compare is positive if m is the better: by its value, then by not being
 // trivial, then by being smaller.
 func (m merit) compare(other merit) int {
-	if m.Value == other.Value && m.Trivial != other.Trivial {
+	if m.Number() == other.Number() && m.Trivial != other.Trivial {
 		if m.Trivial {
 			return -1
 		}
 		return 1
 	}
-	return cmp.Or(cmp.Compare(m.Value, other.Value), cmp.Compare(other.size, m.size))
+	return cmp.Or(cmp.Compare(m.Number(), other.Number()), cmp.Compare(other.size, m.size))
 }
 
-func newKeeper(ctx context.Context, h *Hunt, game *hopper.Game) (*keeper, error) {
+func newKeeper(ctx context.Context, h *Hunt, s *Setup) (*keeper, error) {
 	file, err := h.app.NewFile("-out", h.out)
 	if err != nil {
 		return nil, err
 	}
-	k := &keeper{Hunt: h, game: game, file: file}
+	k := &keeper{Hunt: h, game: &s.Game, size: s.size, file: file}
 	_, err = k.held(ctx)
 	return k, err
 }
@@ -65,7 +68,7 @@ func (k *keeper) held(ctx context.Context) (*merit, error) {
 	if k.game.Polar {
 		size = len(p.Facets())
 	}
-	if p.Dim() == k.game.Dim && (k.Game == Hirsch || size == k.Size) {
+	if p.Dim() == k.game.Dim && (k.size == 0 || size == k.size) && k.inDomain(p) {
 		verdict, err := k.game.Judge(ctx, p)
 		if err == nil || ctx.Err() != nil {
 			return &merit{verdict, size}, err
@@ -73,6 +76,14 @@ func (k *keeper) held(ctx context.Context) (*merit, error) {
 	}
 	return nil, cli.UsageError(fmt.Sprintf("-out %s holds a polytope of another search, with dimension %d, %d vertices and %d facets; "+
 		"name another file, or delete this one", k.out, p.Dim(), len(p.Vertices()), len(p.Facets())))
+}
+
+// inDomain reports whether the judge may take the vertices of p to be where the game allows.
+func (k *keeper) inDomain(p *rational.Polytope) bool {
+	if _, anywhere := k.game.Domain.(hopper.Placer); anywhere || k.game.Domain == nil || k.game.Polar {
+		return true
+	}
+	return !slices.ContainsFunc(p.Floats(), func(vertex []float64) bool { return k.game.Domain.Exact(vertex) == nil })
 }
 
 // update is called before a find is reported. A pipe takes only the last find.

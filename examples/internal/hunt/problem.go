@@ -9,11 +9,10 @@ import (
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/hopper"
-	"github.com/facetwork/facetwork/hopper/brain"
 	"github.com/facetwork/facetwork/hopper/games"
 )
 
-// The games.
+// The built-in games.
 const (
 	Hirsch      = "hirsch"
 	Monotone    = "monotone"
@@ -28,18 +27,34 @@ type Problem struct {
 	// Size is the number of vertices, or of facets for Monotone.
 	Size int `json:"size"`
 	Goal int `json:"goal"`
-	// Types is for Neighbourly, and StartSize, Rigid and Fitness for Hirsch.
+	// Types is for Neighbourly, and the next five for Hirsch.
 	Types     int    `json:"types"`
 	StartSize int    `json:"start_size"`
+	Top       int    `json:"top,omitempty"`
+	Round     bool   `json:"round,omitempty"`
 	Rigid     bool   `json:"rigid"`
 	Fitness   string `json:"fitness"`
-	Move      string `json:"move"`
-	Guide     string `json:"guide"`
+
+	Move     string `json:"move"`
+	Guide    string `json:"guide"`
+	Symmetry string `json:"symmetry,omitempty"`
+	// Brain names the file of a trained guide, which then learns no more.
+	Brain string `json:"-"`
+
+	// Own, if not nil, is the game in place of a built-in one. Settings then has
+	// the flags that were given for it, and Target its goal.
+	Own      *OwnGame  `json:"-"`
+	Settings []Setting `json:"settings,omitempty"`
+	Target   string    `json:"target,omitempty"`
 }
 
 // AddFlags adds the flags of the problem's game.
 func (p *Problem) AddFlags(flags *flag.FlagSet) {
-	moves := "how polytopes are changed: `anneal` (the default), or hop, the Hopper paper's move"
+	p.addMethodFlags(flags)
+	if p.Own != nil {
+		p.addOwnFlags(flags)
+		return
+	}
 	switch p.Game {
 	case Hirsch:
 		flags.IntVar(&p.Dim, "dim", 5, "dimension")
@@ -48,7 +63,8 @@ func (p *Problem) AddFlags(flags *flag.FlagSet) {
 		flags.IntVar(&p.StartSize, "start-vertices", 0, fmt.Sprintf("vertices of a random start (default: -vertices if rigid, else at least %d)", roomy))
 		flags.BoolVar(&p.Rigid, "rigid", false, "never add or delete a vertex")
 		flags.StringVar(&p.Fitness, "fitness", "", "comma-separated `names` of fitness functions to take in turn, or all (default density): "+strings.Join(games.WidthFitness(), ", "))
-		moves = "how polytopes are changed: `torus` (the default in dimension 5), anneal (in others), or hop, the Hopper paper's move"
+		flags.IntVar(&p.Top, "top", 0, "vertices on one base of a random start (default: half, or one fewer)")
+		flags.BoolVar(&p.Round, "round", false, "draw the bases of a random start from spheres, and not thin like the known examples")
 	case Monotone:
 		flags.IntVar(&p.Dim, "dim", 5, "dimension")
 		flags.IntVar(&p.Size, "facets", 9, "number of facets")
@@ -59,8 +75,6 @@ func (p *Problem) AddFlags(flags *flag.FlagSet) {
 		flags.IntVar(&p.Goal, "goal", 0, "every set of this many vertices must be a face (default: half the dimension)")
 		flags.IntVar(&p.Types, "types", 0, "collect this many combinatorial types, the cyclic one included (default: one that is not cyclic)")
 	}
-	flags.StringVar(&p.Move, "move", "", moves)
-	flags.StringVar(&p.Guide, "guide", "", "what learns to choose the hyperplanes of -move hop: `none` (the default), linear, small or paper")
 }
 
 // roomy is a number of vertices at which width 6 is easy to reach.
@@ -70,8 +84,12 @@ const roomy = 28
 type Setup struct {
 	Game    hopper.Game
 	Options hopper.Options
-	// Guide is nil if there is none.
+	// Guide is nil if there is none that learns.
 	Guide hopper.Learner
+	// quantity names the value on a plot.
+	quantity string
+	// size is the number of points that every polytope of the search has, or 0.
+	size int
 }
 
 // Setup builds the game. Its error is a [cli.UsageError].
@@ -79,7 +97,7 @@ func (p Problem) Setup(seed uint64, workers int) (*Setup, error) {
 	s := &Setup{Options: hopper.Options{Seed: seed, Workers: workers, Goal: hopper.Goal{Value: p.Goal}}}
 	err := p.setGame(s)
 	if err == nil {
-		err = p.setMove(s)
+		err = p.setMethod(s)
 	}
 	if err != nil {
 		return nil, cli.UsageError(err.Error())
@@ -88,7 +106,10 @@ func (p Problem) Setup(seed uint64, workers int) (*Setup, error) {
 }
 
 func (p Problem) setGame(s *Setup) (err error) {
-	if min(p.Size, p.Goal, p.Types, p.StartSize) < 0 {
+	if p.Own != nil {
+		return p.setOwn(s)
+	}
+	if min(p.Size, p.Goal, p.Types, p.StartSize, p.Top) < 0 {
 		return errors.New("no number may be negative")
 	}
 	goal, most := &s.Options.Goal, 0
@@ -96,6 +117,7 @@ func (p Problem) setGame(s *Setup) (err error) {
 	case Hirsch:
 		return p.setHirsch(s)
 	case Monotone:
+		s.quantity, s.size = "vertices on the path", p.Size
 		s.Game, err = games.Monotone(p.Size, p.Dim)
 		if err == nil {
 			most = int(games.UpperBound(p.Size, p.Dim))
@@ -105,6 +127,7 @@ func (p Problem) setGame(s *Setup) (err error) {
 			goal.Value = cmp.Or(goal.Value, 29)
 		}
 	case Neighbourly:
+		s.quantity, s.size = "neighbourliness", p.Size
 		s.Game, err = games.Neighbourly(p.Size, p.Dim, p.Types > 0)
 		most, goal.Kinds = p.Dim/2, p.Types
 	default:
@@ -128,39 +151,14 @@ func (p Problem) setHirsch(s *Setup) (err error) {
 		return fmt.Errorf("-vertices must be at least %d, and in a rigid search no less than -start-vertices", 2*p.Dim+2)
 	}
 	fitness := strings.FieldsFunc(p.Fitness, func(r rune) bool { return r == ',' || r == ' ' })
-	if p.Fitness == "all" {
+	if p.Fitness == "all" || p.Fitness == "" && p.Move == "paper" {
 		fitness = games.WidthFitness()
 	}
 	s.Options.Goal = hopper.Goal{Value: cmp.Or(p.Goal, p.Dim+1), Vertices: p.Size}
-	s.Options.Flexible = !p.Rigid
+	s.Options.Flexible, s.quantity = !p.Rigid, "width"
 	s.Game, err = games.Width(start, p.Dim, fitness...)
-	return err
-}
-
-func (p Problem) setMove(s *Setup) (err error) {
-	switch p.Guide {
-	case "", "none":
-	case "linear":
-		s.Guide = brain.NewLinear()
-	case "small", "paper":
-		sizes := brain.Small(p.Dim)
-		if p.Guide == "paper" {
-			sizes = brain.Paper(p.Dim)
-		}
-		sizes.Seed = s.Options.Seed
-		s.Guide, err = brain.New(sizes)
-	default:
-		return errors.New("-guide must be none, linear, small or paper")
-	}
-	switch {
-	case p.Move == "hop" || p.Move == "" && s.Guide != nil:
-		s.Game.Moves = []hopper.Move{hopper.Hop{Guide: s.Guide}}
-	case s.Guide != nil:
-		return errors.New("a -guide serves only -move hop")
-	case p.Move == "anneal":
-		s.Game.Moves = []hopper.Move{hopper.Anneal{}}
-	case p.Move != "" && (p.Move != "torus" || p.Game != Hirsch || p.Dim != 5):
-		return errors.New("-move must be anneal, hop or, for prismatoids of dimension 5, torus")
+	if err == nil {
+		s.Game.Start, err = games.Prismatoids{Vertices: start, Dim: p.Dim, Top: p.Top, Round: p.Round}.Start()
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 
 type reporter struct {
 	*Hunt
+	setup  *Setup
 	best   *keeper
 	image  *cli.File
 	table  *cli.Table
@@ -28,21 +29,24 @@ type reporter struct {
 }
 
 func newReporter(ctx context.Context, h *Hunt, s *Setup) (r *reporter, err error) {
-	r = &reporter{Hunt: h, status: h.app.Status(), size: "vertices", drawn: time.Now()}
+	r = &reporter{Hunt: h, setup: s, status: h.app.Status(), size: "vertices", drawn: time.Now()}
 	if s.Game.Polar {
 		r.size = "facets"
 	}
 	if h.plot == "" && h.Dir != "" {
 		h.plot = filepath.Join(h.Dir, "best.png")
 	}
-	if r.best, err = newKeeper(ctx, h, &s.Game); err != nil {
+	if r.best, err = newKeeper(ctx, h, s); err != nil {
 		return nil, err
 	}
 	if r.image, err = h.app.NewFile("-plot", h.plot); err != nil {
 		return nil, err
 	}
 	columns := []cli.Column{{Key: "best"}, {Key: r.size}}
-	if h.Game == Neighbourly {
+	if h.Own != nil {
+		columns[0].Width = len("-0.123456789012345")
+	}
+	if h.is(Neighbourly) {
 		columns = append(columns, cli.Column{Key: "cyclic"}, cli.Column{Key: "types"})
 	}
 	r.table = h.app.NewTable(append(columns, cli.Column{Key: "reached"}, cli.Column{Key: "seconds", Width: 9},
@@ -68,8 +72,8 @@ func (r *reporter) progress(ctx context.Context, result hopper.Result) {
 		row.Int("find", r.printed+1)
 		_ = r.table.Print(row) // the error is kept, and seen at the last write
 	}
-	r.status(fmt.Sprintf("best %d with %d %s, %d finds, %.3g evaluations, %v", result.Best.Value, len(result.Best.Points), r.size,
-		len(result.Finds), float64(result.Evaluations), time.Duration(result.Seconds)*time.Second))
+	r.status(fmt.Sprintf("best %s with %d %s, %d finds, %.3g evaluations, %v", result.Best.Decimal(), len(result.Best.Points),
+		r.size, len(result.Finds), float64(result.Evaluations), time.Duration(result.Seconds)*time.Second))
 	if time.Since(r.drawn) > time.Minute && !r.image.IsStream() {
 		r.drawn = time.Now()
 		_ = r.draw(result) // the last drawing reports its error
@@ -79,10 +83,10 @@ func (r *reporter) progress(ctx context.Context, result hopper.Result) {
 func (r *reporter) row(find *hopper.Find, seconds float64, evaluations int64) *cli.Row {
 	row := r.table.NewRow()
 	if find != nil {
-		row.Int("best", find.Value)
+		row.Append("best", func(b []byte) []byte { return append(b, find.Decimal()...) })
 		row.Int(r.size, len(find.Points))
 		row.String("origin", find.Origin)
-		if r.Game == Neighbourly && r.Types == 0 {
+		if r.is(Neighbourly) && r.Types == 0 {
 			row.Bool("cyclic", find.Trivial)
 		}
 	}
@@ -93,8 +97,13 @@ func (r *reporter) row(find *hopper.Find, seconds float64, evaluations int64) *c
 
 func (r *reporter) finish(ctx context.Context, result hopper.Result) error {
 	row := r.row(result.Best, result.Seconds, result.Evaluations)
-	if row.Bool("reached", result.Reached); r.Game == Neighbourly {
+	row.Bool("reached", result.Reached)
+	if r.is(Neighbourly) {
 		row.Int("types", result.Kinds)
+	}
+	if hops := result.Hops; hops.Tried > 0 {
+		row.Int("hops", int(hops.Tried))
+		row.Int("improving_hops", int(hops.Improving))
 	}
 	if result.Best == nil {
 		return r.table.Print(row)
@@ -118,7 +127,7 @@ func (r *reporter) draw(result hopper.Result) error {
 	if r.image == nil {
 		return nil
 	}
-	png, err := chart.PNG(9, History(r.Problem, result)...)
+	png, err := chart.PNG(9, r.setup.History(result)...)
 	if err != nil {
 		return err
 	}
@@ -131,27 +140,28 @@ func (r *reporter) draw(result hopper.Result) error {
 
 // History draws the best value against time and, where they are the point of the
 // search, the fewest vertices at that value or the number of types.
-func History(p Problem, result hopper.Result) []*chart.Panel {
+func (s *Setup) History(result hopper.Result) []*chart.Panel {
 	var best, detail chart.Series
-	value, fewest := math.MinInt, math.MaxInt
+	value, fewest, types := math.Inf(-1), math.MaxInt, s.Options.Goal.Kinds > 0
 	for _, f := range result.Finds {
-		if f.Value > value {
-			value = f.Value
-			best.At(f.Seconds, float64(value))
+		if f.Number() > value {
+			value = f.Number()
+			best.At(f.Seconds, value)
 		}
-		if f.Value == result.Best.Value && p.Types > 0 {
+		if f.Number() == result.Best.Number() && types {
 			detail.At(f.Seconds, float64(len(detail.Points)+1))
-		} else if f.Value == result.Best.Value && len(f.Points) < fewest {
+		} else if f.Number() == result.Best.Number() && len(f.Points) < fewest {
 			fewest = len(f.Points)
 			detail.At(f.Seconds, float64(fewest))
 		}
 	}
-	name := map[string]string{Hirsch: "width", Monotone: "vertices on the path", Neighbourly: "neighbourliness"}[p.Game]
-	panels := []*chart.Panel{chart.Steps("Best find", "seconds", name, best.Points, result.Seconds)}
-	if p.Types > 0 {
-		panels = append(panels, chart.Steps("Types found", "seconds", "types", detail.Points, result.Seconds))
-	} else if p.Game == Hirsch {
-		panels = append(panels, chart.Steps(fmt.Sprintf("Smallest find of width %d", value), "seconds", "vertices", detail.Points, result.Seconds))
+	panels := []*chart.Panel{chart.Steps("Best find", "seconds", s.quantity, best.Points, result.Seconds)}
+	if types {
+		return append(panels, chart.Steps("Types found", "seconds", "types", detail.Points, result.Seconds))
+	}
+	if s.Options.Flexible {
+		title := fmt.Sprintf("Smallest find of %s %.6g", s.quantity, value)
+		return append(panels, chart.Steps(title, "seconds", "vertices", detail.Points, result.Seconds))
 	}
 	return panels
 }

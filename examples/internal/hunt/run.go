@@ -25,11 +25,16 @@ type Hunt struct {
 // Synopsis is the usage line of a search program.
 const Synopsis = "[flags] [START...]"
 
-// Main runs a search program.
-func Main(game, description string) {
-	app := cli.New(game, Synopsis, description+"\nIt starts from the polytopes in the files named (- is standard input), or at random.")
-	h := New(app, game)
+// Main runs the program of a built-in game.
+func Main(game, description string) { Problem{Game: game}.Main(description) }
+
+// Main runs the search program of the problem's game, on this machine alone.
+func (p Problem) Main(description string) {
+	description += "\nIt starts from the polytopes in the files named (- is standard input), or at random."
+	app := cli.New(p.Game, Synopsis, description)
+	h := p.Hunt(app)
 	turns := app.Flags.Int64("turns", 0, "stop after this many turns, each a fraction of a second's work")
+	app.Flags.StringVar(&h.Brain, "brain", "", "give the -guide the weights in this `file`, the guide.bin of a run directory; it learns no more")
 	app.Run(func(ctx context.Context) error {
 		if *turns < 0 {
 			return cli.UsageError("-turns must not be negative")
@@ -41,9 +46,9 @@ func Main(game, description string) {
 	})
 }
 
-// New adds the flags of a game to a program.
-func New(app *cli.App, game string) *Hunt {
-	h := &Hunt{Problem: Problem{Game: game}, app: app}
+// Hunt adds the flags of the problem's game to a program.
+func (p Problem) Hunt(app *cli.App) *Hunt {
+	h := &Hunt{Problem: p, app: app}
 	h.AddFlags(app.Flags)
 	app.Flags.StringVar(&h.Dir, "dir", "", "keep the run and every find in this `directory`, and resume it if it is there")
 	app.Flags.StringVar(&h.out, "out", "", "keep the best find in this `file`, in cddlib's format; a better one that is there stays")
@@ -58,11 +63,12 @@ func (h *Hunt) Run(ctx context.Context, search func(*Setup) (hopper.Result, erro
 	if err != nil {
 		return err
 	}
+	h.app.Uses(h.Brain)
 	if err := h.readStarts(ctx, s); err != nil {
 		return err
 	}
 	if h.Dir != "" {
-		dir, failure := rundir.Open(ctx, h.Dir, s.Game, &rundir.Options{Guide: s.Guide})
+		dir, failure := rundir.Open(ctx, h.Dir, s.Game, &rundir.Options{Guide: s.Guide, Warn: h.app.Warn})
 		if failure != nil {
 			return failure
 		}
@@ -79,7 +85,7 @@ func (h *Hunt) Run(ctx context.Context, search func(*Setup) (hopper.Result, erro
 	if result.Best == nil && stopped != nil {
 		return stopped
 	}
-	if stopped == nil && !result.Reached {
+	if goal := s.Options.Goal; stopped == nil && !result.Reached && (goal.Value != 0 || goal.Real != nil) {
 		stopped = errors.New("the goal was not reached")
 	}
 	return errors.Join(stopped, report.finish(keeping, result))
@@ -96,8 +102,8 @@ func (h *Hunt) readStarts(ctx context.Context, s *Setup) error {
 			return err
 		}
 		n, what := len(start.Points), map[bool]string{false: "vertices", true: "facets"}[s.Game.Polar]
-		if h.Game != Hirsch && n != h.Size || h.Rigid && h.Size > 0 && n > h.Size {
-			return fmt.Errorf("%s has %d %s, and -%s is %d", name, n, what, what, h.Size)
+		if s.size > 0 && n != s.size || h.Rigid && h.Size > 0 && n > h.Size {
+			return fmt.Errorf("%s has %d %s, and the search %d", name, n, what, max(s.size, h.Size))
 		}
 		s.Options.Starts = append(s.Options.Starts, start)
 	}

@@ -25,26 +25,33 @@ func newSpecimen(name string, p *rational.Polytope) (specimen, error) {
 
 func (q specimen) vertices() int { return len(q.Polytope().Vertices()) }
 
+// A find is the best prismatoid of a search.
+type find struct {
+	specimen
+	hopper.Result
+	history []*chart.Panel
+}
+
 // prismatoid searches for width 6 with at most the given vertices.
-func (s *study) prismatoid(ctx context.Context, vertices, offset int) (specimen, hopper.Result, error) {
-	game, result, err := s.search(ctx, hunt.Problem{Game: hunt.Hirsch, Dim: 5, Size: vertices}, offset)
+func (s *study) prismatoid(ctx context.Context, vertices, offset int) (find, error) {
+	setup, result, err := s.search(ctx, hunt.Problem{Game: hunt.Hirsch, Dim: 5, Size: vertices}, offset)
 	if err != nil {
-		return specimen{}, result, err
+		return find{}, err
 	}
-	p, err := game.Polytope(ctx, result.Best.Points)
+	p, err := setup.Game.Polytope(ctx, result.Best.Points)
 	if err != nil {
-		return specimen{}, result, err
+		return find{}, err
 	}
 	q, err := newSpecimen("this run", p)
-	return q, result, err
+	return find{q, result, setup.History(result)}, err
 }
 
 func (s *study) hirsch(ctx context.Context) error {
-	q, result, err := s.prismatoid(ctx, s.Vertices, 0)
+	q, err := s.prismatoid(ctx, s.Vertices, 0)
 	if err != nil {
 		return err
 	}
-	s.smallest = q
+	s.smallest = q.specimen
 	vertices, dim := "none found", "none found"
 	if q.Width() > 5 {
 		vertices, dim = fmt.Sprint(q.vertices()), fmt.Sprint(q.vertices()-5)
@@ -52,17 +59,17 @@ func (s *study) hirsch(ctx context.Context) error {
 	s.Headline("Fewest vertices of a 5-prismatoid of width 6", "24", vertices)
 	s.Headline("Dimension of the non-Hirsch polytope that it gives", "19", dim)
 	s.Figure("Section 4.1", "The search. It first reaches width 6, and then sheds a vertex at a time. "+
-		"The paper expects its first find after hours, or weeks if the number of vertices is fixed.", 9, hunt.History(hunt.Problem{Game: hunt.Hirsch}, result)...)
+		"The paper expects its first find after hours, or weeks if the number of vertices is fixed.", 9, q.history...)
 	table := s.Section.Add("Table A.13", fmt.Sprintf("The paper's prismatoid, times 1000, and ours, of width %d. The last coordinate gives the base.", q.Width()), "vertex", "paper", "ours")
 	theirs := published[len(published)-1].rows
-	for v, point := range result.Best.Points {
+	for v, point := range q.Best.Points {
 		paper := ""
 		if v < len(theirs) {
 			paper = fmt.Sprintf("%.0f", theirs[v])
 		}
 		table.Row(fmt.Sprint(v+1), paper, fmt.Sprintf("%.15g", point))
 	}
-	for v := len(result.Best.Points); v < len(theirs); v++ {
+	for v := len(q.Best.Points); v < len(theirs); v++ {
 		table.Row(fmt.Sprint(v+1), fmt.Sprintf("%.0f", theirs[v]), "")
 	}
 	return nil
@@ -81,12 +88,12 @@ func (s *study) groups(ctx context.Context) (known, family, ours []specimen, err
 		family = append(family, specimen{fmt.Sprint("MSW's family, k = ", k), q})
 	}
 	for i := range s.Sample {
-		q, result, err := s.prismatoid(ctx, 0, 1+i)
+		q, err := s.prismatoid(ctx, 0, 1+i)
 		if err != nil {
 			return nil, nil, nil, err
 		}
-		if result.Reached {
-			ours = append(ours, q)
+		if q.Reached {
+			ours = append(ours, q.specimen)
 		}
 	}
 	return known, family, ours, nil

@@ -63,7 +63,7 @@ func Run(ctx context.Context, opts Options) (*page.Report, error) {
 }
 
 // search plays a problem with the run's seed plus an offset. The result has a find.
-func (s *study) search(ctx context.Context, p hunt.Problem, offset int) (*hopper.Game, hopper.Result, error) {
+func (s *study) search(ctx context.Context, p hunt.Problem, offset int) (*hunt.Setup, hopper.Result, error) {
 	setup, err := p.Setup(s.Seed+uint64(offset), s.Workers)
 	if err != nil {
 		return nil, hopper.Result{}, err
@@ -72,7 +72,7 @@ func (s *study) search(ctx context.Context, p hunt.Problem, offset int) (*hopper
 	if err == nil && result.Best == nil {
 		err = fmt.Errorf("%s: nothing was found in %v", setup.Game.Name, s.Limit)
 	}
-	return &setup.Game, result, err
+	return setup, result, err
 }
 
 // cost returns the seconds and evaluations that a find took.

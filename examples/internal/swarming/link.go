@@ -1,4 +1,4 @@
-package main
+package swarming
 
 import (
 	"context"
@@ -45,13 +45,16 @@ func (l *link) swarmOptions(s *hunt.Setup) *swarm.Options {
 // The subjects on which serve answers with its notice, and says that it is done.
 const noticeSubject, doneSubject = "job", "done"
 
-const noticeVersion = 1
+const noticeVersion = 2
 
 // A notice tells workers what to do. Without a Problem, they take tasks from the queue.
 type notice struct {
 	Version int
 	Problem *hunt.Problem
-	Starts  []hopper.Start
+	// Own says that the problem's game is not built in, and GameName is what its flags made of it.
+	Own      bool
+	GameName string
+	Starts   []hopper.Start
 }
 
 // notice returns the text of serve's notice, or nil if it does not answer.

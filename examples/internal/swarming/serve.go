@@ -1,4 +1,4 @@
-package main
+package swarming
 
 import (
 	"cmp"
@@ -6,25 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/nats-io/nats.go"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/hunt"
-	"github.com/facetwork/facetwork/examples/internal/jobs/estimate"
-	"github.com/facetwork/facetwork/examples/internal/jobs/facets"
-	"github.com/facetwork/facetwork/examples/internal/jobs/generate"
-	"github.com/facetwork/facetwork/examples/internal/jobs/label"
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/swarm"
 	"github.com/facetwork/facetwork/internal/broker"
 	"github.com/facetwork/facetwork/internal/queue"
 )
-
-var sharded = map[string]func() (*cli.App, func(context.Context) error){
-	"estimate": estimate.Program, "facets": facets.Program, "label": label.Program, "generate": generate.Program,
-}
 
 type server struct {
 	*link
@@ -32,40 +23,36 @@ type server struct {
 	listen, state string
 }
 
-// serve returns only if the job is unknown.
-func serve(args []string) {
-	name := "estimate"
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		name, args = args[0], args[1:]
-	}
-	switch program, ok := sharded[name]; {
-	case ok:
-		app, job := program()
-		s := newServer(app, name, args)
-		app.Flags.IntVar(&app.RemoteTasks, "tasks", 256, "`number` of tasks under way at once; about twice the swarm's processors")
-		app.Run(func(ctx context.Context) error {
-			if app.RemoteTasks < 1 || app.RemoteTasks > 1<<16 {
-				return cli.UsageError("-tasks must be from 1 to 65536")
-			}
-			return s.connected(ctx, func(ctx context.Context) error { return s.shard(ctx, job) })
-		})
-	case name == hunt.Hirsch || name == hunt.Monotone || name == hunt.Neighbourly:
-		app := cli.New(name, hunt.Synopsis, "Runs the search of the program "+name+" on the machines that run swarm work.")
-		h, s := hunt.New(app, name), newServer(app, name, args)
-		app.Run(func(ctx context.Context) error {
-			return h.Run(ctx, func(setup *hunt.Setup) (result hopper.Result, err error) {
-				err = s.connected(ctx, func(ctx context.Context) (err error) {
-					result, err = s.search(ctx, h.Problem, setup)
-					return err
-				})
-				return result, err
-			})
-		})
-	}
+// ServeTasks runs a job whose tasks the workers do, and exits. command names the
+// program in messages, and args are its arguments.
+func ServeTasks(command string, args []string, app *cli.App, job func(context.Context) error) {
+	s := newServer(app, command, args)
+	app.Flags.IntVar(&app.RemoteTasks, "tasks", 256, "`number` of tasks under way at once; about twice the swarm's processors")
+	app.Run(func(ctx context.Context) error {
+		if app.RemoteTasks < 1 || app.RemoteTasks > 1<<16 {
+			return cli.UsageError("-tasks must be from 1 to 65536")
+		}
+		return s.connected(ctx, func(ctx context.Context) error { return s.shard(ctx, job) })
+	})
 }
 
-func newServer(app *cli.App, name string, args []string) *server {
-	s := &server{link: newLink(app, "swarm serve "+name, args), app: app}
+// ServeSearch runs a search whose turns the workers take, and exits.
+func ServeSearch(command string, args []string, problem hunt.Problem) {
+	app := cli.New(problem.Game, hunt.Synopsis, "Runs the search of the program "+problem.Game+" on the machines of a swarm.")
+	h, s := problem.Hunt(app), newServer(app, command, args)
+	app.Run(func(ctx context.Context) error {
+		return h.Run(ctx, func(setup *hunt.Setup) (result hopper.Result, err error) {
+			err = s.connected(ctx, func(ctx context.Context) (err error) {
+				result, err = s.search(ctx, h.Problem, setup)
+				return err
+			})
+			return result, err
+		})
+	})
+}
+
+func newServer(app *cli.App, command string, args []string) *server {
+	s := &server{link: newLink(app, command, args), app: app}
 	app.Flags.StringVar(&s.listen, "listen", "", "`address` of the embedded server (default "+broker.DefaultAddress+")")
 	app.Flags.StringVar(&s.state, "state", "", "`directory` of the embedded server's streams (default swarm-state)")
 	app.Flags.IntVar(&s.Replicas, "replicas", 0, "`copies` of each stream (default: 3 on a cluster)")
@@ -164,7 +151,8 @@ func (s *server) search(ctx context.Context, problem hunt.Problem, setup *hunt.S
 		return result, err
 	}
 	setup.Options.Repository = hub
-	err = s.lead(ctx, notice{Problem: &problem, Starts: setup.Options.Starts}, func() (err error) {
+	n := notice{Problem: &problem, Own: problem.Own != nil, GameName: setup.Game.Name, Starts: setup.Options.Starts}
+	err = s.lead(ctx, n, func() (err error) {
 		result, err = hopper.Follow(ctx, setup.Game, &setup.Options)
 		return err
 	})

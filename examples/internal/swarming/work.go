@@ -1,4 +1,4 @@
-package main
+package swarming
 
 import (
 	"bytes"
@@ -12,18 +12,26 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/jobs/estimate"
-	"github.com/facetwork/facetwork/features"
+	"github.com/facetwork/facetwork/examples/internal/hunt"
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/swarm"
 	"github.com/facetwork/facetwork/internal/broker"
 	"github.com/facetwork/facetwork/internal/queue"
 	"github.com/facetwork/facetwork/internal/wire"
-	"github.com/facetwork/facetwork/normalform/census"
-	"github.com/facetwork/facetwork/normalform/reflexive"
 )
 
+// Skills are the jobs that a worker can do.
+type Skills struct {
+	// Tasks, if not nil, returns the function that does the tasks of one job.
+	Tasks func() wire.Handler
+	// Own, if not nil, is the game of the program called Game. Without it, the
+	// worker plays the built-in games.
+	Own  *hunt.OwnGame
+	Game string
+}
+
 type worker struct {
+	Skills
 	*link
 	app      *cli.App
 	spool    string
@@ -32,9 +40,11 @@ type worker struct {
 
 var errDone, errChanged = errors.New("the job is done"), errors.New("the job has changed")
 
-func work(args []string) {
-	app := cli.New("work", "[flags]", "Works for the job of swarm serve until that is done. A search takes a random seed, not -seed.")
-	w := &worker{link: newLink(app, "swarm work", args), app: app}
+// Work lends this machine to a swarm, and exits. command names the program in
+// messages, and args are its arguments.
+func Work(command string, args []string, skills Skills) {
+	app := cli.New("work", "[flags]", "Works for the job that is served until it is done. A search takes a random seed, not -seed.")
+	w := &worker{Skills: skills, link: newLink(app, command, args), app: app}
 	app.Flags.StringVar(&w.spool, "spool", "swarm-spool", "`directory` where finds wait until the server has them; workers may share it")
 	app.Flags.DurationVar(&w.patience, "patience", 10*time.Minute, "give up when the server has been away this long")
 	app.Run(w.run)
@@ -124,13 +134,35 @@ func (w *worker) serveJob(ctx context.Context) error {
 		if n.Problem != nil {
 			return w.search(ctx, n)
 		}
-		return queue.Work(ctx, w.Space, w.app.Workers, wire.Any(estimate.NewWorker(), census.Work, features.Work, reflexive.Work))
+		if w.Tasks == nil {
+			return errors.New("the job is no search; it needs swarm work")
+		}
+		return queue.Work(ctx, w.Space, w.app.Workers, w.Tasks())
 	})
 	return group.Wait()
 }
 
-func (w *worker) search(ctx context.Context, n notice) error {
+// setup poses the problem of a notice, if it is this program's to play.
+func (w *worker) setup(n notice) (*hunt.Setup, error) {
+	switch {
+	case n.Own && (w.Own == nil || n.Problem.Game != w.Game):
+		return nil, fmt.Errorf("the job is a search of the program %q; run that with the word work", n.Problem.Game)
+	case n.Own:
+		if err := n.Problem.Adopt(w.Own); err != nil {
+			return nil, err
+		}
+	case w.Own != nil:
+		return nil, fmt.Errorf("the job is a search of the program %q; it needs swarm work", n.Problem.Game)
+	}
 	setup, err := n.Problem.Setup(rand.Uint64(), w.app.Workers)
+	if err == nil && setup.Game.Name != n.GameName {
+		return nil, fmt.Errorf("the job is %q, and this program makes %q of its flags", n.GameName, setup.Game.Name)
+	}
+	return setup, err
+}
+
+func (w *worker) search(ctx context.Context, n notice) error {
+	setup, err := w.setup(n)
 	if err != nil {
 		return err
 	}
@@ -140,7 +172,7 @@ func (w *worker) search(ctx context.Context, n notice) error {
 	}
 	defer client.Close()
 	if guide := client.Guide(); guide != nil {
-		setup.Game.Moves = []hopper.Move{hopper.Hop{Guide: guide}}
+		setup.UseGuide(guide)
 	}
 	// A find waits for the turns dealt before it, so few are dealt ahead.
 	setup.Options.Repository, setup.Options.Starts, setup.Options.Agents = client, n.Starts, 2*w.app.Workers
