@@ -7,11 +7,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/facetwork/facetwork/internal/testenv"
 )
 
 func last(t *testing.T, line string) row {
@@ -28,6 +31,7 @@ func TestVerifyConfirmsWhatASearchWrites(t *testing.T) {
 		{"monotone", "-facets 9 -dim 6", row{"dim": "6", "facets": "9", "value": "29"}},
 		{"monotone", "-facets 8 -dim 4 -guide linear", row{"dim": "4", "facets": "8", "value": "20"}},
 		{"neighbourly", "-vertices 10 -dim 6", row{"dim": "6", "vertices": "10", "value": "3", "cyclic": "false"}},
+		{"diameter", "-facets 12", row{"dim": "4", "facets": "12", "value": "7"}},
 		{"hirsch", "", row{"dim": "5", "vertices": "28", "value": "6"}},
 	} {
 		dir := t.TempDir()
@@ -51,6 +55,13 @@ func TestSearchFailures(t *testing.T) {
 		{"neighbourly -vertices 8", "", "is cyclic", 2},
 		{"hirsch -move anneal -guide paper", "", "only -move hop", 2},
 		{"hirsch -fitness luck", "", "luck", 2},
+		{"hirsch -symmetry 5,2,3,4,1", "", "the bases", 2},
+		{"hirsch -symmetry 1,1,3,4,5", "", "each once", 2},
+		{"hirsch -top 3", "", "each base", 2},
+		{"hirsch -brain none.bin", "", "needs the -guide", 2},
+		{"sphere -vertices 3", "", "from 4 to 64", 2},
+		{"sphere -goal much", "", "not a number", 2},
+		{"sphere -goal 1.9 -turns 1", "", "not reached", 1},
 		{"verify -goal 7", "", "below -goal", 1},
 		{"verify -", "0 0 0\n1 0 0\n0 1 0\n0 0 1\n", "not a prismatoid", 1},
 		{"verify -", "0 0\n1 0\n0 x\n", ":3", 1},
@@ -59,6 +70,53 @@ func TestSearchFailures(t *testing.T) {
 		assert.Equal(t, tc.status, status, tc.line)
 		assert.Contains(t, stderr, tc.message, tc.line)
 	}
+}
+
+func TestGamesOnTheRunnerReachKnownValues(t *testing.T) {
+	for line, want := range map[string]string{
+		"sphere -vertices 12": "2.53615", "diameter -facets 12": "7", "reflexive -dim 2": "6", "fatness": "4.526",
+	} {
+		dir := t.TempDir()
+		result := last(t, fmt.Sprintf("%s -turns 200 -dir %s/run -out %[2]s/best.ext", line, dir))
+		assert.True(t, strings.HasPrefix(result["best"], want), "%s: %s", line, result["best"])
+		assert.FileExists(t, filepath.Join(dir, "run", "best.png"))
+		assert.FileExists(t, filepath.Join(dir, "best.ext"))
+		assert.Equal(t, result, last(t, fmt.Sprintf("%s -dir %s/run", line, dir)), "a resumed run is done at once")
+	}
+}
+
+func TestARealValueIsNeverReplacedByALowerOne(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "best.ext")
+	last(t, "sphere -out "+out)
+	best, err := os.ReadFile(out)
+	require.NoError(t, err)
+	last(t, "sphere -goal 1 -out "+out)
+	kept, err := os.ReadFile(out)
+	require.NoError(t, err)
+	assert.Equal(t, string(best), string(kept))
+}
+
+func TestAGameOnTheRunnerHasASwarm(t *testing.T) {
+	dir, address := t.TempDir(), testenv.Address(t)
+	t.Setenv("HOME", dir)
+	t.Setenv("XDG_CONFIG_HOME", dir)
+	worker := command(t, fmt.Sprintf("sphere work -workers 1 -url %s -spool %s/spool", address, dir))
+	require.NoError(t, worker.Start())
+	result := last(t, fmt.Sprintf("sphere serve -vertices 9 -timeout 2m -listen %s -state %s/state", address, dir))
+	assert.Subset(t, result, row{"vertices": "9", "reached": "true"})
+	assert.NoError(t, worker.Wait())
+}
+
+func TestATrainedBrainServesOtherSeedsUnchanged(t *testing.T) {
+	dir := t.TempDir()
+	line := "hirsch -dim 4 -vertices 12 -rigid -move paper -guide linear -turns 3"
+	run(t, line+" -dir "+dir, "")
+	line += " -seed 2 -brain " + filepath.Join(dir, "guide.bin")
+	one, _, _ := run(t, line+" -workers 1", "")
+	two, _, _ := run(t, line+" -workers 2", "")
+	require.Len(t, one, 1)
+	require.Len(t, two, 1)
+	assert.Subset(t, two[0], row{"hops": "768", "improving_hops": one[0]["improving_hops"], "evaluations": one[0]["evaluations"]})
 }
 
 func TestVerifyConfirmsADStep(t *testing.T) {

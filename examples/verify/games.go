@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/big"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
@@ -16,7 +17,7 @@ import (
 type game struct {
 	builtin string
 	columns []cli.Column
-	measure func(*rational.Polytope, *cli.Row) (value int, err error)
+	measure func(context.Context, *rational.Polytope, *cli.Row) (value int, err error)
 }
 
 var games = map[string]game{
@@ -24,10 +25,11 @@ var games = map[string]game{
 		{Key: "nodes", Width: 7}, {Key: "arcs"}, {Key: "two_cycles"}, {Key: "log10_spread"}}, width},
 	"monotone":    {"monotone-10-5.ext", nil, monotone},
 	"neighbourly": {"neighbourly-13-8.ext", []cli.Column{{Key: "cyclic"}}, neighbourly},
+	"diameter":    {"diameter-12-5.ext", []cli.Column{{Key: "f_vector", Width: 20}, {Key: "volume_rounded", Width: 17}}, diameter},
 	"spindle":     {columns: []cli.Column{{Key: "non_hirsch"}}},
 }
 
-func width(p *rational.Polytope, row *cli.Row) (int, error) {
+func width(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
 	q, err := prismatoid.New(p)
 	if err != nil {
 		return 0, err
@@ -46,7 +48,7 @@ func width(p *rational.Polytope, row *cli.Row) (int, error) {
 	return q.Width(), nil
 }
 
-func monotone(p *rational.Polytope, row *cli.Row) (int, error) {
+func monotone(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
 	var path []int64
 	for _, v := range measure.MonotonePath(p) {
 		path = append(path, int64(v))
@@ -55,11 +57,30 @@ func monotone(p *rational.Polytope, row *cli.Row) (int, error) {
 	return len(path), nil
 }
 
-func neighbourly(p *rational.Polytope, row *cli.Row) (int, error) {
+func neighbourly(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
 	if cyclic, err := measure.IsCyclic(p); err == nil {
 		row.Bool("cyclic", cyclic)
 	}
 	return measure.Neighbourliness(p), nil
+}
+
+func diameter(ctx context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
+	faces, err := p.FVector(ctx)
+	if err != nil {
+		return 0, err
+	}
+	volume, err := p.Volume(ctx)
+	if err != nil {
+		return 0, err
+	}
+	counts := make([]int64, len(faces))
+	for dim, count := range faces {
+		counts[dim] = int64(count)
+	}
+	row.Ints("f_vector", counts)
+	row.String("volume", volume.RatString())
+	row.String("volume_rounded", new(big.Float).SetRat(volume).Text('g', 12))
+	return p.Diameter(ctx)
 }
 
 func spindle(ctx context.Context, app *cli.App, file string, row *cli.Row) (int, error) {

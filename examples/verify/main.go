@@ -1,5 +1,5 @@
-// Verify measures a polytope exactly: its width, longest monotone path or
-// neighbourliness, or the distance across a spindle.
+// Verify measures a polytope exactly: its width, longest monotone path,
+// neighbourliness, diameter, f-vector or volume, or the distance across a spindle.
 package main
 
 import (
@@ -16,12 +16,14 @@ import (
 func main() {
 	app := cli.New("verify", "[flags] [FILE...]",
 		"Measures the polytope in each file (- is standard input) in exact arithmetic.\nWith no file, it checks one of this project's finds.")
-	name := app.Flags.String("game", "hirsch", "`hirsch|monotone|neighbourly|spindle`: the value is a prismatoid's width, the vertices on the\nlongest path that rises in the first coordinate, the neighbourliness, or the distance\nbetween the vertices of the first and the last inequalities")
+	name := app.Flags.String("game", "hirsch", "`hirsch|monotone|neighbourly|diameter|spindle`: the value is a prismatoid's width, the vertices on\n"+
+		"the longest path that rises in the first coordinate, the neighbourliness, the diameter (with the\n"+
+		"f-vector and the volume), or the distance between the vertices of the first and the last inequalities")
 	goal := app.Flags.Int("goal", 0, "fail if a value is below this")
 	app.Run(func(ctx context.Context) (short error) {
 		g, ok := games[*name]
 		if !ok || g.builtin == "" && len(app.Args) == 0 {
-			return cli.UsageError("-game must be hirsch, monotone, neighbourly or, with a file, spindle")
+			return cli.UsageError("-game must be hirsch, monotone, neighbourly, diameter or, with a file, spindle")
 		}
 		files, read := app.Args, input.Rational
 		if len(files) == 0 {
@@ -60,7 +62,7 @@ func (g game) check(ctx context.Context, read func(context.Context, string) (*ra
 	row.Int("dim", p.Dim())
 	row.Int("vertices", len(p.Vertices()))
 	row.Int("facets", len(p.Facets()))
-	value, err := g.measure(p, row)
+	value, err := g.measure(ctx, p, row)
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", file, err)
 	}

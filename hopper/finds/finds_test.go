@@ -22,6 +22,7 @@ import (
 // claims has the dimension, the vertices (facets for a path) and the value of each find.
 var claims = map[string][3]int{
 	"monotone-9-5.ext": {5, 9, 30}, "monotone-9-6.ext": {6, 9, 29}, "monotone-10-5.ext": {5, 10, 42}, "monotone-11-5.ext": {5, 11, 56},
+	"monotone-10-7.ext": {7, 10, 40}, "diameter-12-5.ext": {5, 12, 7},
 	"neighbourly-13-8.ext": {8, 13, 4}, "prismatoid-24.ext": {5, 24, 6},
 }
 
@@ -34,6 +35,10 @@ func TestEveryFindIsWhatItClaims(t *testing.T) {
 		switch game, _, _ := strings.Cut(name, "-"); game {
 		case "monotone":
 			got[1], got[2] = len(p.Facets()), len(measure.MonotonePath(p))
+		case "diameter":
+			got[1] = len(p.Facets())
+			got[2], err = p.Diameter(t.Context())
+			require.NoError(t, err)
 		case "neighbourly":
 			cyclic, err := measure.IsCyclic(p)
 			require.NoError(t, err)
@@ -64,12 +69,13 @@ func block(t *testing.T, path string) (rows [][]string) {
 }
 
 func TestCddlibConfirmsThePathsThroughAllVertices(t *testing.T) {
-	confirmPath(t, "monotone-10-5.ext", 10, 42)
-	confirmPath(t, "monotone-11-5.ext", 11, 56)
+	confirmPath(t, "monotone-10-5.ext", 5, 10, 42)
+	confirmPath(t, "monotone-11-5.ext", 5, 11, 56)
+	confirmPath(t, "monotone-10-7.ext", 7, 10, 40)
 }
 
 // confirmPath uses none of our geometry: cddlib gives the facets and the edges.
-func confirmPath(t *testing.T, name string, facets, vertices int) {
+func confirmPath(t *testing.T, name string, dim, facets, vertices int) {
 	text, err := files.ReadFile(name)
 	require.NoError(t, err)
 	base := filepath.Join(t.TempDir(), "find")
@@ -90,7 +96,7 @@ func confirmPath(t *testing.T, name string, facets, vertices int) {
 	edges := block(t, base+".ead") // vertex, degree, ":", neighbours
 	for i, w := range order[1:] {
 		assert.Negative(t, heights[order[i]].Cmp(heights[w]))
-		assert.Equal(t, "5", edges[w][1])
+		assert.Equal(t, strconv.Itoa(dim), edges[w][1])
 		assert.Contains(t, edges[w][3:], strconv.Itoa(order[i]+1))
 	}
 }
