@@ -124,7 +124,11 @@ func hullError(err error) error {
 func clonePoints(points []Point, which []int) []Point {
 	out := splitPoints(make([]int64, len(which)*len(points[0])), len(points[0]))
 	for i, j := range which {
-		copy(out[i], points[j])
+		if x := points[j]; len(x) == 4 { // the common case, without a call
+			*(*[4]int64)(out[i]) = [4]int64{x[0], x[1], x[2], x[3]}
+		} else {
+			copy(out[i], x)
+		}
 	}
 	return out
 }

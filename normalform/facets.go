@@ -29,67 +29,20 @@ func Facets(p *lattice.Polytope) ([]Form, error) {
 	return forms, nil
 }
 
-// Multiplicity says how many of one polytope's facets have an affine normal form.
-type Multiplicity struct {
-	Form  Form
-	Count int
-}
-
-// OfN returns what [Linear] and [Facets] give for the N polytope of a reflexive p that
-// is on the given side, with equal facets counted together. It is the quick way
-// through a list, since it need not build the dual.
-func OfN(p *lattice.Polytope, side lattice.Side) (Form, []Multiplicity, error) {
-	s := newFacetSearch()
-	defer facetSearches.Put(s)
-	if vertices, facets, ok := s.sideN(p, side); ok && s.parent.orderNarrow(vertices, facets) {
-		form := s.parent.leastForm(vertices, false, nil)
-		err := s.classifySolids(vertices, facets)
-		return form, s.multiplicities(), err
-	}
-	n, err := p.OnSide(side, lattice.N)
-	if err != nil {
-		return Form{}, nil, err
-	}
-	form, err := Linear(n)
-	if err == nil {
-		err = s.classify(n)
-	}
-	return form, s.multiplicities(), err
-}
-
-// sideN returns the vertices and facets of the N polytope, if p is reflexive and they
-// suit s.solid, which is then loaded.
-func (s *facetSearch) sideN(p *lattice.Polytope, side lattice.Side) ([]lattice.Point, []lattice.Facet, bool) {
-	vertices := p.Vertices()
-	facets, err := s.parent.facetsOf(p)
-	if err != nil || p.Dim() != 4 || slices.ContainsFunc(facets, func(f lattice.Facet) bool { return f.Offset != 1 }) {
-		return nil, nil, false
-	}
-	if side == lattice.M {
-		s.dualVertices, s.dualFacets = s.dualVertices[:0], s.dualFacets[:0]
-		for _, f := range facets {
-			s.dualVertices = append(s.dualVertices, f.Normal)
-		}
-		for _, v := range vertices {
-			s.dualFacets = append(s.dualFacets, lattice.Facet{Normal: v, Offset: 1})
-		}
-		vertices, facets = s.dualVertices, s.dualFacets
-	}
-	return vertices, facets, s.solid.load(vertices)
-}
-
 // facetSearch remembers forms by the coordinates of a facet's vertices in some
 // order and some basis of its lattice. That is no normal form, but it is much
 // cheaper than one, and equal coordinates prove two facets equivalent.
 type facetSearch struct {
 	parent, own search
 	solid       solid
+	skeleton    skeleton
 	// found holds the class of each facet of the polytope in hand.
 	found []*class
 
 	byForm     map[Form]*class
 	byHermite  map[string]*class
 	bySolidKey map[solidKey]*class
+	unit       *class
 	knownBytes int
 
 	dualVertices, points []lattice.Point
@@ -118,8 +71,8 @@ var facetSearches = sync.Pool{New: func() any { return new(facetSearch) }}
 func newFacetSearch() *facetSearch {
 	s := facetSearches.Get().(*facetSearch)
 	if s.byForm == nil || s.knownBytes > maxKnownBytes {
-		s.byForm, s.byHermite, s.bySolidKey = map[Form]*class{unitTetrahedron: {form: unitTetrahedron}}, map[string]*class{}, map[solidKey]*class{}
-		s.knownBytes = 0
+		s.byForm, s.byHermite, s.bySolidKey = map[Form]*class{}, map[string]*class{}, map[solidKey]*class{}
+		s.knownBytes, s.unit = 0, s.classOf(unitTetrahedron)
 	}
 	s.found = s.found[:0]
 	return s
@@ -133,21 +86,6 @@ func (s *facetSearch) classOf(form Form) *class {
 		s.knownBytes += len(form.key) + bytesPerKnown
 	}
 	return s.byForm[form]
-}
-
-// multiplicities counts the classes found, in the order of their first facets.
-func (s *facetSearch) multiplicities() []Multiplicity {
-	distinct := 0
-	for _, c := range s.found {
-		s.found[distinct] = c
-		distinct += 1 - min(c.count, 1)
-		c.count++
-	}
-	all := make([]Multiplicity, distinct)
-	for i, c := range s.found[:distinct] {
-		all[i], c.count = Multiplicity{c.form, c.count}, 0
-	}
-	return all
 }
 
 // classify finds the class of each facet of any polytope.
@@ -185,7 +123,7 @@ func (s *facetSearch) classify(p *lattice.Polytope) error {
 
 // classifySolids is classify for a polytope that s.solid and the parent's table hold.
 func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.Facet) (err error) {
-	f, unit := &s.solid, s.byForm[unitTetrahedron]
+	f := &s.solid
 	for i, on := range s.parent.table.Facets.Incident[:len(facets)] {
 		f.project((*[4]int64)(facets[i].Normal), on)
 		if f.n > maxUnsorted {
@@ -194,7 +132,7 @@ func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.
 		var c *class
 		key, keyed := f.key()
 		if keyed && f.n == 4 {
-			c = unit
+			c = s.unit
 		} else if keyed {
 			c = s.bySolidKey[key]
 		}
@@ -263,7 +201,8 @@ func (s *facetSearch) quickClass(vertices []lattice.Point, members []int32) *cla
 	for row := range slices.Chunk(h.Small, d+1) {
 		s.facets = append(s.facets, lattice.Facet{Normal: row[:d], Offset: row[d]})
 	}
-	if !s.own.orderNarrow(s.points, s.facets) && (!s.own.pairSmall(s.points, s.facets) || s.own.orderWide(n) != nil) {
+	narrow := s.own.table.Fill(s.points, s.facets) && s.own.orderNarrow(s.points)
+	if !narrow && (!s.own.pairSmall(s.points, s.facets) || s.own.orderWide(n) != nil) {
 		return nil
 	}
 	c := s.classOf(s.own.leastForm(s.points, true, nil))

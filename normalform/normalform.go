@@ -1,6 +1,7 @@
 package normalform
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -60,7 +61,7 @@ func (s *search) findOrders(p *lattice.Polytope) error {
 		return errTooSymmetric
 	}
 	facets, err := s.facetsOf(p)
-	if err == nil && s.orderNarrow(vertices, facets) {
+	if err == nil && s.table.Fill(vertices, facets) && s.orderNarrow(vertices) {
 		return nil
 	}
 	if err != nil || !s.pairSmall(vertices, facets) {
@@ -77,17 +78,17 @@ func (s *search) facetsOf(p *lattice.Polytope) (_ []lattice.Facet, err error) {
 	return s.facets, err
 }
 
-// orderNarrow is findOrders for a polytope that fits a table, which it leaves filled.
-func (s *search) orderNarrow(vertices []lattice.Point, facets []lattice.Facet) bool {
+// orderNarrow is findOrders for the polytope in the table.
+func (s *search) orderNarrow(vertices []lattice.Point) bool {
 	t := &s.table
-	if !t.Fill(vertices, facets) || !t.Exact() || !s.runNarrow(t, func() bool { return s.symmetric(vertices) }) {
+	if !t.Exact() || !s.runNarrow(t, func() bool { return s.symmetric(vertices) }) {
 		return false
 	}
 	s.weight = s.weight[:0]
 	for v := range vertices {
 		distances := &t.Vertices.Lines[v]
-		top, _ := distances.Greatest(pairing.First(len(facets)), t.Depth)
-		s.weight = append(s.weight, int64(top)<<weightOffset|int64(distances.Sum(t.Depth)))
+		top, _ := distances.Greatest(pairing.First(t.Facets.Len), t.Depth)
+		s.weight = append(s.weight, int64(top)<<16|int64(distances.Sum(t.Depth))) // a sum is below 2^13
 	}
 	s.reorder(s.weight)
 	return true
@@ -113,7 +114,7 @@ func (s *search) orderWide(n int) error {
 	if err := s.runWide(s.pairing, len(s.pairing)/n, n); err != nil {
 		return err
 	}
-	s.reorder(s.weight)
+	s.reorder(ranks(s.weight, cmp.Compare))
 	return nil
 }
 
@@ -180,7 +181,7 @@ func (s *search) pairLarge(vertices []lattice.Point) error {
 	return nil
 }
 
-func ranks[T exact.Int | exact.Vector](values []T, compare func(a, b T) int) []int64 {
+func ranks[T int64 | exact.Int | exact.Vector](values []T, compare func(a, b T) int) []int64 {
 	sorted := slices.SortedFunc(slices.Values(values), compare)
 	out := make([]int64, len(values))
 	for i, x := range values {

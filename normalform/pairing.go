@@ -136,20 +136,22 @@ func (m *maximiser) advance(k int) {
 
 // reorder applies to every order the one permutation that sorts the first by
 // weight. It is a selection sort, whose handling of ties is part of the
-// definition of Kreuzer and Skarke's normal form.
+// definition of Kreuzer and Skarke's normal form. Weights must be below 2^31.
 func (m *maximiser) reorder(weight []int64) {
+	// A key is a weight over a place, so the least key is the first of the least weights.
+	const place = 1<<32 - 1
 	m.trial = slices.Grow(m.trial[:0], m.cols)[:m.cols]
 	keys := m.trial
 	for i, c := range m.order(0) {
-		keys[i] = weight[c]
+		keys[i] = weight[c]<<32 | int64(i)
 	}
-	for i := range keys {
-		low := keys[i]
+	for i, first := range keys {
+		low := first
 		for _, key := range keys[i:] {
 			low = min(low, key)
 		}
-		least := i + slices.Index(keys[i:], low)
-		keys[i], keys[least] = keys[least], keys[i]
+		least := int(low & place)
+		keys[least] = first&^place | int64(least)
 		for at := 0; at < len(m.states); at += m.cols + m.rows {
 			m.states[at+i], m.states[at+least] = m.states[at+least], m.states[at+i]
 		}

@@ -47,7 +47,7 @@ func TestH11EqualsKreuzerAndSkarke(t *testing.T) {
 			require.NoError(t, err)
 			p := hullOf(t, r.Points)
 			for side, want := range map[lattice.Side]int{lattice.M: r.Header.H11, lattice.N: r.Header.H21} {
-				if e, _, err := locate(t.Context(), p, side); err != nil || e.H11 != want {
+				if e, err := Describe(t.Context(), p, side); err != nil || e.H11 != want {
 					t.Fatalf("%s:%d on side %v: h11 is %d, not %d (error %v)", name, r.Line, side, e.H11, want, err)
 				}
 			}

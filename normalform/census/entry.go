@@ -46,33 +46,28 @@ type Multiplicity = normalform.Multiplicity
 // Describe returns the entry of a polytope on the given side. It must be
 // reflexive, at least after a translation.
 func Describe(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Entry, error) {
-	e, centred, err := locate(ctx, p, side)
-	if err == nil {
-		err = e.fill(centred)
-	}
-	return e, err
+	return describe(ctx, p, side, lattice.Filter{})
 }
 
-// locate returns the polytope centred, and its entry without the ID and the facets.
-func locate(ctx context.Context, p *lattice.Polytope, side lattice.Side) (e Entry, centred *lattice.Polytope, err error) {
-	e.Side, centred = side, p
+func describe(ctx context.Context, p *lattice.Polytope, side lattice.Side, filter lattice.Filter) (e Entry, err error) {
+	e.Side = side
 	if !p.IsReflexive() {
-		if centred, e.Centre, err = p.Centred(); err != nil {
-			return e, nil, err
+		if p, e.Centre, err = p.Centred(); err != nil {
+			return e, err
 		}
 	}
-	e.H11, err = h11(ctx, centred, side)
-	return e, centred, err
-}
-
-func (e *Entry) fill(centred *lattice.Polytope) error {
-	form, facets, err := normalform.OfN(centred, e.Side)
-	if err != nil {
-		return err
+	invariants, err := normalform.OfReflexive(ctx, p, side, filter.H11)
+	e.H11 = invariants.H11
+	if invariants.Facets == nil {
+		return e, err
 	}
-	sum := sha256.Sum256(append(make([]byte, 0, 256), form.Key()...))
-	e.ID, e.Facets = ID(sum[:]), facets
-	return nil
+	filter.H11 = lattice.Range{} // it has been tested, far more quickly
+	if keep, err := filter.Keeps(ctx, p, side); !keep {
+		return e, err
+	}
+	sum := sha256.Sum256(append(make([]byte, 0, 256), invariants.Form.Key()...))
+	e.ID, e.Facets = ID(sum[:]), invariants.Facets
+	return e, nil
 }
 
 // Options adjusts a census. Nil and the zero value mean the defaults.
@@ -101,7 +96,7 @@ func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Op
 	if opts != nil {
 		o = *opts
 	}
-	describe := func(ctx context.Context, r polyio.Record) (Entry, error) {
+	placed := func(ctx context.Context, r polyio.Record) (Entry, error) {
 		e, err := describeRecord(ctx, r, o.Filter)
 		if err != nil && ctx.Err() == nil {
 			err = &polyio.Error{File: r.File, Line: r.Line, Err: err}
@@ -109,9 +104,9 @@ func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Op
 		e.Record = r
 		return e, err
 	}
-	entries := parallel.Map(ctx, o.Workers, records, describe)
+	entries := parallel.Map(ctx, o.Workers, records, placed)
 	if o.Remote != nil {
-		entries = parallel.MapChunks(ctx, min(o.Workers, maxTasks), taskRecords, records, o.describeElsewhere, describe)
+		entries = parallel.MapChunks(ctx, min(o.Workers, maxTasks), taskRecords, records, o.describeElsewhere, placed)
 	}
 	return func(yield func(Entry, error) bool) {
 		done, warnings := int64(0), 0
@@ -153,15 +148,5 @@ func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter)
 	if err != nil || !filter.Vertices.Contains(len(p.Vertices())) {
 		return Entry{}, err
 	}
-	e, centred, err := locate(ctx, p, r.Side)
-	if err != nil || !filter.H11.Contains(e.H11) {
-		return e, err
-	}
-	rest := filter
-	rest.Vertices, rest.H11 = lattice.Range{}, lattice.Range{}
-	if keep, err := rest.Keeps(ctx, centred, r.Side); !keep {
-		return e, err
-	}
-	err = e.fill(centred)
-	return e, err
+	return describe(ctx, p, r.Side, filter)
 }
