@@ -114,10 +114,10 @@ func (f Form) AppendText(b []byte) ([]byte, error) {
 				b = append(b, ',')
 			}
 			if c := rest[0]; c < 19 { // one digit
-				if c&1 != 0 {
-					b = append(b, '-')
-				}
-				b, rest = append(b, '0'+(c+1)/2), rest[1:]
+				// The digit overwrites the sign unless that is needed, which saves a branch.
+				digit, end := '0'+(c+1)/2, len(b)+int(c&1)
+				b = append(b, '-', digit)[:end+1]
+				b[end], rest = digit, rest[1:]
 				continue
 			}
 			var x exact.Int
@@ -183,7 +183,11 @@ func appendSmall(key []byte, m []int64, d, n int) []byte {
 	key = appendShape(key, d, n)
 	for v := range n {
 		for j := range d {
-			key = binary.AppendVarint(key, m[j*n+v])
+			if x := m[j*n+v]; -64 <= x && x < 64 { // one byte
+				key = append(key, byte(x<<1^x>>63))
+			} else {
+				key = binary.AppendVarint(key, x)
+			}
 		}
 	}
 	return key

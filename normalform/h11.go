@@ -81,10 +81,7 @@ func (s *skeleton) isThin(polygon uint64) bool {
 // leastStep returns the least difference other than 0 between the coordinates of
 // two distinct points, and which coordinate has it.
 func leastStep(a, b *[4]int64) (step int64, coordinate int) {
-	// A difference of 0 wraps round to the greatest value.
-	size := func(j int) uint64 { return uint64(max(a[j]-b[j], b[j]-a[j])-1)<<2 | uint64(j) }
-	least := min(size(0), size(1), size(2), size(3))
-	return int64(least>>2) + 1, int(least & 3)
+	return leastEntry(&[4]int64{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]})
 }
 
 func latticeLength(a, b *[4]int64) int64 {

@@ -146,14 +146,22 @@ func (m *maximiser) reorder(weight []int64) {
 		keys[i] = weight[c]<<32 | int64(i)
 	}
 	for i, first := range keys {
-		low := first
-		for _, key := range keys[i:] {
-			low = min(low, key)
-		}
-		least := int(low & place)
+		least := int(minimum(keys[i:]) & place)
 		keys[least] = first&^place | int64(least)
 		for at := 0; at < len(m.states); at += m.cols + m.rows {
 			m.states[at+i], m.states[at+least] = m.states[at+least], m.states[at+i]
 		}
 	}
+}
+
+// minimum is kept apart from its caller. Where a result serves as an index, the
+// compiler would branch on each comparison, and those cannot be predicted.
+//
+//go:noinline
+func minimum(keys []int64) int64 {
+	low := keys[0]
+	for _, key := range keys {
+		low = min(low, key)
+	}
+	return low
 }

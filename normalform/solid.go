@@ -54,17 +54,26 @@ func (f *solid) load(vertices []lattice.Point) bool {
 
 // project takes up a facet, dropping the coordinate that gives the least index.
 func (f *solid) project(normal *[4]int64, on uint64) {
-	// A zero entry wraps round to the greatest value, and so is never chosen.
-	size := func(a int64, j uint64) uint64 { return uint64((a^a>>63)-a>>63-1)<<2 | j }
-	least := min(size(normal[0], 0), size(normal[1], 1), size(normal[2], 2), size(normal[3], 3))
-	dropped, n := least&3, 0
+	index, dropped := leastEntry(normal)
+	n := 0
 	for ; on != 0; on &= on - 1 {
 		v := bits.TrailingZeros64(on) % pairing.MaxSize
 		x := &f.vertices[v]
-		f.members[n], f.points[n] = int32(v), vector{x[dropped+1], x[dropped+2], x[dropped+3]}
+		f.members[n], f.points[n] = int32(v), vector{x[dropped&3+1], x[dropped&3+2], x[dropped&3+3]}
 		n++
 	}
-	f.index, f.n = int64(least>>2)+1, n
+	f.index, f.n = index, n
+}
+
+// leastEntry returns the least magnitude other than 0 of a vector's entries, and a
+// coordinate that has it. It is kept apart for the same reason as [minimum].
+//
+//go:noinline
+func leastEntry(x *[4]int64) (magnitude int64, coordinate int) {
+	// A zero entry wraps round to the greatest value, and so is never chosen.
+	size := func(a int64, j uint64) uint64 { return uint64(max(a, -a)-1)<<2 | j }
+	least := min(size(x[0], 0), size(x[1], 1), size(x[2], 2), size(x[3], 3))
+	return int64(least>>2) + 1, int(least & 3)
 }
 
 // sort puts the points in an order that hardly depends on the coordinates, so that
@@ -115,7 +124,10 @@ func (f *solid) sort() {
 // maxSorted is a power of two.
 const maxSorted = 16
 
-// sortRanks is an insertion sort without a branch on the data.
+// sortRanks is an insertion sort without a branch on the data. It is kept apart so
+// that its loops run in registers.
+//
+//go:noinline
 func sortRanks(ranks []int64) {
 	for i, rank := range ranks {
 		for j, other := range ranks[:i] {

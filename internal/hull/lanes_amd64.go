@@ -116,4 +116,4 @@ func inLanes[Point ~[]int64](points []Point) *Hull {
 	return h
 }
 
-func magnitude(x int64) uint64 { return uint64(max(x, -x)) }
+func magnitude(x int64) uint64 { return uint64((x ^ x>>63) - x>>63) }

@@ -115,10 +115,10 @@ func First(n int) uint64 { return 1<<n - 1 }
 // places that have it. The distances must have at most depth bits.
 func (l *Line) Greatest(places uint64, depth int) (distance, at uint64) {
 	for k := depth - 1; k >= 0; k-- {
-		distance *= 2
-		if higher := places & l[k%len(l)]; higher != 0 {
-			places, distance = higher, distance+1
-		}
+		// This is all ones if a place has the bit. A branch on it could not be predicted.
+		higher := places & l[k%len(l)]
+		found := uint64(int64(higher|-higher) >> 63)
+		places, distance = higher|places&^found, 2*distance-found
 	}
 	return distance, places
 }
