@@ -2,12 +2,14 @@ package normalform
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 // Facets returns the affine normal form of each facet of p, in p's order. It
@@ -122,32 +124,51 @@ func (s *facetSearch) classify(p *lattice.Polytope) error {
 }
 
 // classifySolids is classify for a polytope that s.solid and the parent's table hold.
+// It takes the facets by their number of vertices, which makes its loops predictable.
 func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.Facet) (err error) {
-	f := &s.solid
-	for i, on := range s.parent.table.Facets.Incident[:len(facets)] {
-		f.project((*[4]int64)(facets[i].Normal), on)
-		if f.n > maxUnsorted {
-			f.sort()
-		}
-		var c *class
-		key, keyed := f.key()
-		if keyed && f.n == 4 {
-			c = s.unit
-		} else if keyed {
-			c = s.bySolidKey[key]
-		}
-		if c == nil {
-			if c, err = s.class(vertices, f.members[:f.n], true); err != nil {
+	on := s.parent.table.Facets.Incident[:len(facets)]
+	var bySize [pairing.MaxSize]uint64
+	var sizes uint64
+	for i, members := range on {
+		size := bits.OnesCount64(members) % pairing.MaxSize
+		bySize[size] |= 1 << (i % pairing.MaxSize)
+		sizes |= 1 << size
+	}
+	s.found = slices.Grow(s.found[:0], len(facets))[:len(facets)]
+	for ; sizes != 0; sizes &= sizes - 1 {
+		for rest := bySize[lowest(sizes)]; rest != 0; rest &= rest - 1 {
+			i := lowest(rest)
+			s.solid.project((*[4]int64)(facets[i].Normal), on[i])
+			if s.found[i], err = s.solidClass(vertices); err != nil {
 				return err
 			}
-			if keyed {
-				s.bySolidKey[key] = c
-				s.knownBytes += bytesPerKnown
-			}
 		}
-		s.found = append(s.found, c)
 	}
 	return nil
+}
+
+// solidClass returns the class of the facet that s.solid has projected.
+func (s *facetSearch) solidClass(vertices []lattice.Point) (*class, error) {
+	f := &s.solid
+	if f.n > maxUnsorted {
+		f.sort()
+	}
+	key, keyed := f.key()
+	switch {
+	case !keyed:
+		return s.class(vertices, f.members[:f.n], true)
+	case f.n == 4:
+		return s.unit, nil
+	}
+	if c := s.bySolidKey[key]; c != nil {
+		return c, nil
+	}
+	c, err := s.class(vertices, f.members[:f.n], true)
+	if err == nil {
+		s.bySolidKey[key] = c
+		s.knownBytes += bytesPerKnown
+	}
+	return c, err
 }
 
 // class returns the class of the facet with the given vertices.
