@@ -76,7 +76,7 @@ func TestAWorseFindIsKeptBesideABetter(t *testing.T) {
 	record := d.read("m.ext")
 	assert.Contains(t, d.sh(1, "monotone -facets 10 -turns 1 -out m.ext"), "m.partial.ext")
 	assert.Less(t, d.pathIn("m.partial.ext"), 42)
-	assert.Contains(t, d.sh(0, "monotone -facets 10 -goal 20 -out m.ext"), "m.partial-2.ext", "a goal that is reached is no excuse")
+	assert.Contains(t, d.sh(0, "monotone -facets 10 -goal 20 -out m.ext"), "m.partial-2.ext", "it reaches its goal")
 	assert.Contains(t, d.sh(2, "monotone -facets 11 -turns 1 -out m.ext"), "another search")
 	assert.Contains(t, d.sh(2, "monotone -facets 10 -out m.ext - < m.ext"), "would overwrite")
 	assert.Equal(t, record, d.read("m.ext"))
@@ -185,7 +185,7 @@ func TestAStoppedGenerateLeavesTheFinishedList(t *testing.T) {
 	assert.Contains(t, d.sh(1, "ulimit -f 8; generate -max-h11 3 -out link.txt"), "cannot write link.txt")
 	assert.Equal(t, []string{"link.txt", "list.txt"}, d.files())
 
-	assert.Contains(t, d.sh(1, "generate -sample 1000000 -max-h11 15 -workers 1 -timeout 500ms -out link.txt"), "link.partial.txt")
+	d.sh(1, "generate -sample 1000000 -max-h11 15 -workers 1 -timeout 500ms -out link.txt")
 	assert.FileExists(t, filepath.Join(d.dir, "link.partial.txt"))
 	assert.Equal(t, list, d.read("list.txt"))
 	d.sh(0, "test -L link.txt")

@@ -7,6 +7,9 @@
 // [Form], a small comparable value that is equal exactly for equivalent
 // polytopes: it is the vertex matrix itself, packed, and not a hash.
 //
+// [Facets] gives the forms of all facets at once, and [OfReflexive] all that a census
+// needs of a reflexive polytope.
+//
 // The method, as Grinis and Kasprzyk describe it, has two
 // steps. The matrix of lattice distances between vertices and facets is made
 // lexicographically greatest, which leaves one order of the vertices for each

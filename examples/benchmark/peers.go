@@ -40,7 +40,8 @@ func (b *bench) normalForms(ctx context.Context) error {
 	if err := errors.Join(err, os.WriteFile(plain, text, 0o600)); err != nil {
 		return err
 	}
-	seconds, outputs, err := b.race(ctx, 5, b.ours("0", "polytope", "-only", "normal_form", b.v26()), command{cores: "0", args: []string{"poly-4d.x", "-N", plain}})
+	seconds, outputs, err := b.race(ctx, 5, b.ours("0", "polytope", "-only", "normal_form", b.v26()),
+		command{cores: "0", args: []string{"poly-4d.x", "-N", plain}}, b.ours("0", "facets", b.v26()))
 	if err != nil {
 		return err
 	}
@@ -57,6 +58,7 @@ func (b *bench) normalForms(ctx context.Context) error {
 		}
 	}
 	b.printf("normal forms, %d equal: ours %.2f s, poly-4d.x -N %.2f s, ratio %.1f", n, seconds[0], seconds[1], seconds[1]/seconds[0])
+	b.printf("census of the same list: %.2f s, or %.2f of PALP's time", seconds[2], seconds[2]/seconds[1])
 	return nil
 }
 

@@ -56,7 +56,8 @@ func main() {
 		if s == nil {
 			return stopped
 		}
-		distance := fmt.Sprintf("the vertices of the first and of the last %d rows are %d edges apart", s.Graph.Dim, s.Graph.Distance)
+		distance := fmt.Sprintf("the vertices of the first and of the last %d rows are %d edges apart",
+			s.Graph.Dim, s.Graph.Distance)
 		return errors.Join(stopped, file.Save(stopped, func(w io.Writer) error {
 			return rational.WriteInequalities(w, s.Inequalities, "strong d-step construction on "+name, distance)
 		}))

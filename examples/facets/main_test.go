@@ -88,7 +88,8 @@ func manyPolytopes(n int) string {
 	return text.String()
 }
 
-const summaryOfAB = `{"polytopes":3,"facets":15,"unique":3,"new_by_h11":{"1":2,"2":1},"polytopes_by_h11":{"1":2,"2":1},"lattice":"M","complete":true,"repeats":0}` + "\n"
+const summaryOfAB = `{"polytopes":3,"facets":15,"unique":3,"new_by_h11":{"1":2,"2":1},"polytopes_by_h11":{"1":2,"2":1},` +
+	`"lattice":"M","complete":true,"repeats":0}` + "\n"
 
 func TestInMemory(t *testing.T) {
 	w := newWorkspace(t)

@@ -32,7 +32,8 @@ func openWithout(t *testing.T, call uint32, errno unix.Errno, path string) error
 	go func() {
 		runtime.LockOSThread()
 		unfiltered = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-		_, _, failure := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(program)))
+		_, _, failure := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER,
+			uintptr(unsafe.Pointer(program)))
 		if failure != 0 {
 			unfiltered = cmp.Or(unfiltered, error(failure))
 		}

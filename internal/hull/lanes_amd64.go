@@ -29,10 +29,9 @@ const (
 // lanes is the input and the output of insertAll, which knows its layout.
 type lanes struct {
 	points [numLanes][4]int16
-	// facets holds the four entries of each normal, and then the offset.
-	facets [5][numLanes]int16
-	// on holds for each facet the two halves of the set of the points on it.
-	on [2][numLanes]uint16
+	// facets holds the four entries of each normal, the offset, and the two halves of
+	// the set of the points on the facet.
+	facets [7][numLanes]int16
 }
 
 // laneTables keep the normals small. insertAll knows their layout.

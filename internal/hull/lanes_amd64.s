@@ -288,8 +288,8 @@ check:
 	VMOVDQU64 N2, lanes_facets+128(DI)
 	VMOVDQU64 N3, lanes_facets+192(DI)
 	VMOVDQU64 OFFSET, lanes_facets+256(DI)
-	VMOVDQU64 ON_LOW, lanes_on(DI)
-	VMOVDQU64 ON_HIGH, lanes_on+64(DI)
+	VMOVDQU64 ON_LOW, lanes_facets+320(DI)
+	VMOVDQU64 ON_HIGH, lanes_facets+384(DI)
 
 	// Now each lane is a point, and gets the points that all its facets have. A vertex
 	// has itself alone.
@@ -298,8 +298,8 @@ check:
 	XORL       AX, AX
 
 meet:
-	MOVWLZX      lanes_on(DI)(AX*2), BX
-	MOVWLZX      lanes_on+64(DI)(AX*2), DX
+	MOVWLZX      lanes_facets+320(DI)(AX*2), BX
+	MOVWLZX      lanes_facets+384(DI)(AX*2), DX
 	VPBROADCASTW BX, Z19
 	VPBROADCASTW DX, Z20
 	SHLL         $16, DX

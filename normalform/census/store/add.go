@@ -54,14 +54,17 @@ func (s *Store) Add(ctx context.Context, name string, records iter.Seq2[polyio.R
 	w, stop := s.count(ctx, in, records, o, true)
 	added, undecided, err := s.gain(w.added)
 	if isNew := w.added[w.shard.ID] == 0; stop == nil && isNew && added > 0 && undecided == added {
-		stop = fmt.Errorf("%s: %w: each of its polytopes has the h11 and the facets of one in an unchecked shard", w.file, ErrOverlap)
+		stop = fmt.Errorf("%s: %w: each of its polytopes has the h11 and the facets of one in an unchecked shard",
+			w.file, ErrOverlap)
 		return Shard{}, 0, errors.Join(stop, s.Remove(w.shard.ID))
 	}
 	return w.shard.Shard, added, errors.Join(stop, err)
 }
 
 // count writes what is new in a list. If whole, the list's end completes the shard.
-func (s *Store) count(ctx context.Context, in *resumption, records iter.Seq2[polyio.Record, error], o Options, whole bool) (*writer, error) {
+func (s *Store) count(ctx context.Context, in *resumption, records iter.Seq2[polyio.Record, error],
+	o Options, whole bool,
+) (*writer, error) {
 	in.progress = func(int64, int64) {}
 	if o.Progress != nil {
 		in.progress = o.Progress

@@ -57,7 +57,8 @@ func (s *Store) mergeShard(ctx context.Context, other *Store, from shardState, c
 		}
 	}
 	if _, holder, err := s.firstMarked(marked, to.ID); err != nil || holder != nil {
-		return cmp.Or(err, fmt.Errorf("%w: %v of %s shares one with %v, and both are unchecked", ErrOverlap, from.Shard, other.file.Path, holder))
+		return cmp.Or(err, fmt.Errorf("%w: %v of %s shares one with %v, and both are unchecked",
+			ErrOverlap, from.Shard, other.file.Path, holder))
 	}
 	err = s.copySegments(ctx, &to, other, from, headers, next)
 	if to.Segments > before {
@@ -103,7 +104,9 @@ func after(headers []header, shard shardState) (int, bool) {
 
 // copySegments extends a shard with those segments of another that have the given
 // headers, from the first one named.
-func (s *Store) copySegments(ctx context.Context, to *shardState, other *Store, from shardState, headers []header, first int) error {
+func (s *Store) copySegments(ctx context.Context, to *shardState, other *Store, from shardState,
+	headers []header, first int,
+) error {
 	for i := first; i < len(headers); i++ {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)

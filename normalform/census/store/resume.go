@@ -129,7 +129,8 @@ func (in *resumption) candidates(first mark) ([]shardState, error) {
 	owners := keep(shards, func(s shardState) bool { return s.Name == in.name && (s.Name != "" || !s.Complete || in.strict) })
 	if len(owners) > 0 {
 		if !slices.ContainsFunc(owners, startsAlike) {
-			return nil, fmt.Errorf("%w: %v starts with another polytope, or was taken for the other side", ErrChanged, owners[0].Shard)
+			return nil, fmt.Errorf("%w: %v starts with another polytope, or was taken for the other side",
+				ErrChanged, owners[0].Shard)
 		}
 		shards, in.strict = owners, true
 	}

@@ -52,7 +52,8 @@ func (f fixture) check(shard int, records []string) error {
 }
 
 func TestVersion1OpensWhole(t *testing.T) {
-	small, weights := openFixture(t, fileWith(t, unpacked(t, "census-v1.db"))), []string{"5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 2 2 2\n"}
+	small := openFixture(t, fileWith(t, unpacked(t, "census-v1.db")))
+	weights := []string{"5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 2 2 2\n"}
 	small.holds(weights)
 	small.adds(0, "", weights, 0)
 	small.holds(weights)

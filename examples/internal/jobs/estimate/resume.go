@@ -30,7 +30,7 @@ type resumption struct {
 }
 
 func (s *resumption) addFlags(app *cli.App) {
-	app.Flags.StringVar(&s.out, "out", "", "write the output to this `file`; the same command resumes it, however it was stopped")
+	app.Flags.StringVar(&s.out, "out", "", "write the output to this `file`; the same command resumes it, after a kill too")
 	app.Flags.StringVar(&s.store, "store", "",
 		"keep each polytope's result in this `file`, and reuse those there (default with -out: its name plus .store)")
 }

@@ -86,7 +86,8 @@ func (p *program) printFacets(facets []census.Facet) (err error) {
 
 func (p *program) printShards(shards []store.Shard) (err error) {
 	table := p.NewTable(cli.Column{Key: "shard"}, cli.Column{Key: "records", Width: 10}, cli.Column{Key: "polytopes", Width: 10},
-		cli.Column{Key: "complete"}, cli.Column{Key: "checked"}, cli.Column{Key: "filter", Width: -12}, cli.Column{Key: "file", Width: -1})
+		cli.Column{Key: "complete"}, cli.Column{Key: "checked"},
+		cli.Column{Key: "filter", Width: -12}, cli.Column{Key: "file", Width: -1})
 	for _, s := range shards {
 		row := table.NewRow()
 		row.Int("shard", s.ID)

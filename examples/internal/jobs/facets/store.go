@@ -140,8 +140,9 @@ func (p *program) query(ctx context.Context, s *store.Store) error {
 		return err
 	}
 	if undecided > 0 {
-		p.Warn(fmt.Sprintf("the counts of polytopes are upper bounds: up to %d may be repeats, which the release that made the store "+
-			"did not look for; to settle it, add again the list of each shard that -shards shows as not checked", undecided))
+		p.Warn(fmt.Sprintf("the counts of polytopes are upper bounds: up to %d may be repeats, "+
+			"which the release that made the store did not look for; "+
+			"to settle it, add again the list of each shard that -shards shows as not checked", undecided))
 	}
 	switch err := p.report(s.Facets(ctx), complete); {
 	case err != nil:
