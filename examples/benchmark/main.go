@@ -41,7 +41,7 @@ var parts = []part{
 	{"two-face-list", (*bench).twoFaceList, nil},
 	{"two-face-reach", (*bench).twoFaceReach, nil},
 	{"two-face-coverage", (*bench).twoFaceCoverage, nil},
-	{"two-face-methods", (*bench).twoFaceMethods, nil},
+	{"two-face-491", (*bench).twoFaceLargest, nil},
 	{"largest-threefold", (*bench).largestThreefold, nil},
 	{"threefold-rate", (*bench).threefoldRate, []string{"generate", "threefold"}},
 	{"cube", (*bench).cube, nil},

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -162,20 +161,31 @@ func (b *bench) twoFaceCoverage(ctx context.Context) error {
 	return err
 }
 
-// twoFaceMethods estimates for each polytope of the list by both methods.
-func (b *bench) twoFaceMethods(ctx context.Context) error {
-	return b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
-		line := fmt.Sprintf("h11 = %d:", hodge.H11)
-		for method, name := range []string{twoface.Transfer: "transfer", twoface.Flips: "flips"} {
-			start := cpuSeconds()
-			e, err := twoface.EstimateCount(ctx, c, &twoface.Options{Method: twoface.Method(method), Seed: b.app.Seed, Workers: b.app.Workers})
-			if err != nil {
-				return err
-			}
-			low, high := e.Interval()
-			line += fmt.Sprintf("  %s %.3f ± %.3f (%.2f to %.2f), %.1f s of CPU", name, e.Log10, e.StdErr, low, high, cpuSeconds()-start)
+// twoFaceLargest estimates at h11 = 491, with the given seed and the next by transfer
+// matrices, and then by flips.
+func (b *bench) twoFaceLargest(ctx context.Context) error {
+	p, err := lattice.NewPolytope([]lattice.Point{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42}})
+	if err != nil {
+		return err
+	}
+	c, err := triangulate.ToricPoints(ctx, p)
+	if err != nil {
+		return err
+	}
+	for _, o := range []twoface.Options{
+		{Seed: b.app.Seed},
+		{Seed: b.app.Seed + 1},
+		{Seed: b.app.Seed, Method: twoface.Flips, Width: 4096, Draws: 1536, StdErr: 0.15},
+	} {
+		o.Workers = b.app.Workers
+		start := cpuSeconds()
+		e, err := twoface.EstimateCount(ctx, c, &o)
+		if err != nil {
+			return err
 		}
-		b.printf("%s", line)
-		return nil
-	})
+		low, high := e.Interval()
+		b.printf("h11 = 491, %v, seed %d: log10 = %.3f ± %.3f, 95%% interval %.2f to %.2f, %.0f s of CPU",
+			o.Method, o.Seed, e.Log10, e.StdErr, low, high, cpuSeconds()-start)
+	}
+	return nil
 }

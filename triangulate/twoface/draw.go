@@ -63,9 +63,9 @@ func (s *skeleton) wholeGraphs(ctx context.Context, chains float64) ([]*polygon.
 }
 
 // extend draws a triangulation of face k, adds its rows to a system that has those
-// of the earlier faces, and reports whether the choices may still extend. A no is
+// of other faces, and reports whether the choices may still extend. A no is
 // proved, and so is a yes at the last face.
-func (d *drawer) extend(ctx context.Context, system *lp.System, k int) (bool, error) {
+func (d *drawer) extend(ctx context.Context, system *lp.System, k int, last bool) (bool, error) {
 	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
 	}
@@ -83,19 +83,19 @@ func (d *drawer) extend(ctx context.Context, system *lp.System, k int) (bool, er
 		system.Add(row)
 	}
 	d.decided++
-	if k == len(d.faces)-1 {
+	if last {
 		return system.Feasible(ctx)
 	}
 	refuted, err := system.Refuted(ctx)
 	return !refuted, err
 }
 
-// attempt draws on one face after another, and reports whether the whole choice
-// extends to an FRST. The meshes then hold it.
+// attempt draws on one face after another, the small ones first, and reports whether
+// the whole choice extends to an FRST. The meshes then hold it.
 func (d *drawer) attempt(ctx context.Context, system, shared *lp.System) (bool, error) {
 	system.CopyFrom(shared)
-	for k := range d.faces {
-		if extends, err := d.extend(ctx, system, k); err != nil || !extends {
+	for k := len(d.faces) - 1; k >= 0; k-- {
+		if extends, err := d.extend(ctx, system, k, k == 0); err != nil || !extends {
 			return false, err
 		}
 	}

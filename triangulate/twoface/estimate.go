@@ -28,11 +28,8 @@ const (
 	maxSpread, wideSpread = 1.22, 0.7
 )
 
-var (
-	firstSize = size{width: 256, draws: 32}
-	// maxSize keeps a run at h11 = 491 to some hundreds of megabytes.
-	maxSize = size{width: 1 << 14, draws: 1 << 11}
-)
+// maxSize keeps a run at h11 = 491 to some hundreds of megabytes.
+var maxSize = size{width: 1 << 14, draws: 1 << 11}
 
 // EstimateCount estimates the number of 2-face triangulations, as the product of
 // the faces' numbers of fine triangulations times the share of those choices that
@@ -44,13 +41,9 @@ var (
 // runs are too uneven to judge their error, the error is a
 // [triangulate.ErrUnreliable].
 func EstimateCount(ctx context.Context, c *triangulate.Configuration, opts *Options) (triangulate.Estimate, error) {
-	e := estimator{Options: opts.orDefault(), size: firstSize, runs: firstRuns}
-	e.StdErr = cmp.Or(e.StdErr, defaultStdErr)
-	if !(e.StdErr > 0) || e.Method != Transfer && e.Method != Flips {
-		return triangulate.Estimate{}, errors.New("an estimate needs a positive standard error and a known method")
-	}
-	if e.Classes {
-		return triangulate.Estimate{}, errors.New("classes are counted, not estimated")
+	e, err := newEstimator(opts.orDefault(), len(c.Points()))
+	if err != nil {
+		return triangulate.Estimate{}, err
 	}
 	s, err := newSkeleton(ctx, c)
 	if err != nil {
@@ -91,6 +84,23 @@ type estimator struct {
 	runners []*runner
 	// tasks counts the random streams that earlier rounds have used.
 	tasks int
+}
+
+func newEstimator(o Options, points int) (*estimator, error) {
+	scale := min(1+points/200, 16)
+	first := size{width: cmp.Or(o.Width, 256*scale), draws: cmp.Or(o.Draws, 32*scale)}
+	o.StdErr = cmp.Or(o.StdErr, defaultStdErr)
+	switch {
+	case o.Classes:
+		return nil, errors.New("classes are counted, not estimated")
+	case o.Method != Transfer && o.Method != Flips:
+		return nil, fmt.Errorf("there is no method %d", o.Method)
+	case !(o.StdErr > 0):
+		return nil, errors.New("the standard error must be positive")
+	case first.width < 1 || first.width > maxSize.width || first.draws < 1 || first.draws > maxSize.draws:
+		return nil, fmt.Errorf("the width must be from 1 to %d, and the draws from 1 to %d", maxSize.width, maxSize.draws)
+	}
+	return &estimator{Options: o, size: first, runs: firstRuns}, nil
 }
 
 func (e *estimator) prepare(ctx context.Context, s *skeleton) error {

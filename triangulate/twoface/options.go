@@ -16,6 +16,14 @@ const (
 	Flips
 )
 
+// String returns "transfer" or "flips".
+func (m Method) String() string {
+	if m == Flips {
+		return "flips"
+	}
+	return "transfer"
+}
+
 // Options adjusts a search. Nil and the zero value are the defaults.
 type Options struct {
 	// Classes makes [All] list one triangulation of each class under the
@@ -31,6 +39,11 @@ type Options struct {
 	// while its budget lasts; 0 is 0.1.
 	StdErr float64
 	Method Method
+	// Width and Draws are the size of a run in its first round. Width is the chains
+	// of each area that a thinned transfer matrix keeps; an annealing takes an eighth
+	// as many sweeps for each edge. Draws is the size of the population, or the
+	// number of attempts. 0 is 256 and 32, and as many again for each 200 points.
+	Width, Draws int
 	// Workers is the number of goroutines of [EstimateCount]; 0 is one for each
 	// processor. No result depends on it.
 	Workers int

@@ -8,14 +8,8 @@ import (
 	"github.com/facetwork/facetwork/triangulate/internal/polygon"
 )
 
-// size is how much one run does.
-type size struct {
-	// width is the chains of each area that a thinned transfer matrix keeps. An
-	// annealing takes an eighth as many sweeps for each edge.
-	width int
-	// draws is the size of the population, or the number of attempts.
-	draws int
-}
+// size is how much one run does, as in Options.Width and Options.Draws.
+type size struct{ width, draws int }
 
 // run is one unbiased estimate: choices times share, by their natural logarithms.
 type run struct {
@@ -64,7 +58,7 @@ func (r *runner) byTransfer(ctx context.Context, size size) (run, error) {
 		r.sources[k].graph = graph
 		alive := 0
 		for i, system := range population {
-			extends, err := r.extend(ctx, system, k)
+			extends, err := r.extend(ctx, system, k, k == len(r.faces)-1)
 			if err != nil {
 				return run{}, err
 			}
@@ -85,12 +79,15 @@ func (r *runner) byTransfer(ctx context.Context, size size) (run, error) {
 	return result, nil
 }
 
+// leastAnnealing is enough sweeps to make the bias of an annealing negligible.
+const leastAnnealing = 512
+
 // byFlips anneals each face, and goes on walking to draw choices.
 func (r *runner) byFlips(ctx context.Context, size size) (run, error) {
 	var result run
 	for k := range r.faces {
 		from := &r.sources[k]
-		sweeps := size.width * max(from.mesh.Walls()/8, 2)
+		sweeps := max(size.width*from.mesh.Walls()/8, leastAnnealing)
 		ln, err := from.mesh.Anneal(ctx, sweeps, r.bits)
 		if err != nil {
 			return run{}, err
