@@ -180,7 +180,7 @@ func summarise(runs []run, size size) (triangulate.Estimate, float64) {
 	}
 	ln, spread := meanAndSpread(values)
 	relative := math.Sqrt(max(spread*spread, least) / n)
-	return triangulate.Estimate{Log10: ln / math.Ln10, StdErr: relative / math.Ln10, Runs: len(runs)}, spread
+	return triangulate.Estimate{Log10: ln / math.Ln10, StdErr: relative / math.Ln10, Runs: len(runs), Skewed: true}, spread
 }
 
 // meanAndSpread takes the logarithms of some numbers. It returns that of their
