@@ -18,14 +18,15 @@ import (
 const (
 	defaultStdErr = 0.1
 	// A transfer matrix with more chains than this is thinned.
-	maxWholeChains     = 1 << 17
-	firstRuns, maxRuns = 16, 1 << 16
-	// growth is the factor between one round and the next.
+	maxWholeChains = 1 << 17
+	// The runs start at firstRuns, and double.
+	firstRuns, maxUnevenRuns, maxRuns = 16, 256, 1 << 20
+	// growth is the factor between one size of the runs and the next.
 	growth = 4
 	// Runs whose spread is over maxSpread times their mean are so skewed that the
 	// rare large ones have probably not been seen. That is an effective sample
-	// size of 40%. Over wideSpread, larger runs are better than more runs.
-	maxSpread, wideSpread = 1.22, 0.7
+	// size of 40%. A part of them with a spread over partSpread shares the blame.
+	maxSpread, partSpread = 1.22, 0.5
 )
 
 // maxSize keeps a run at h11 = 491 to some hundreds of megabytes.
@@ -35,11 +36,10 @@ var maxSize = size{width: 1 << 14, draws: 1 << 11}
 // the faces' numbers of fine triangulations times the share of those choices that
 // extend to an FRST.
 //
-// It makes rounds of independent runs, each unbiased, and takes the standard error
-// from their spread. Each round is about four times the last, until the error is
-// opts.StdErr or the next would pass the budget. Only the last round counts. If its
-// runs are too uneven to judge their error, the error is a
-// [triangulate.ErrUnreliable].
+// It makes independent runs, each unbiased, and takes the standard error from their
+// spread. While they are too uneven to judge it, it starts again with runs four times
+// as large. Then it adds runs until the error is opts.StdErr. If the budget ends
+// first it returns what it has, or if that is uneven, a [triangulate.ErrUnreliable].
 func EstimateCount(ctx context.Context, c *triangulate.Configuration, opts *Options) (triangulate.Estimate, error) {
 	e, err := newEstimator(opts.orDefault(), len(c.Points()))
 	if err != nil {
@@ -55,32 +55,12 @@ func EstimateCount(ctx context.Context, c *triangulate.Configuration, opts *Opti
 	if err := e.prepare(ctx, s); err != nil {
 		return triangulate.Estimate{}, err
 	}
-	for spent := int64(0); ; {
-		runs, err := e.round(ctx)
-		if err != nil {
-			return triangulate.Estimate{}, err
-		}
-		estimate, spread := summarise(runs, e.size)
-		if spread <= maxSpread && estimate.StdErr <= e.StdErr {
-			return estimate, nil
-		}
-		cost := e.decided() - spent
-		spent += cost
-		affordable := e.Budget == 0 || spent+growth*cost <= e.Budget
-		if affordable && e.grow(runs, spread) {
-			continue
-		}
-		if spread > maxSpread {
-			return triangulate.Estimate{}, fmt.Errorf("%w: a few of %d runs carry all the weight", triangulate.ErrUnreliable, len(runs))
-		}
-		return estimate, nil
-	}
+	return e.estimate(ctx)
 }
 
 type estimator struct {
 	Options
 	size    size
-	runs    int
 	runners []*runner
 	// tasks counts the random streams that earlier rounds have used.
 	tasks int
@@ -100,7 +80,7 @@ func newEstimator(o Options, points int) (*estimator, error) {
 	case first.width < 1 || first.width > maxSize.width || first.draws < 1 || first.draws > maxSize.draws:
 		return nil, fmt.Errorf("the width must be from 1 to %d, and the draws from 1 to %d", maxSize.width, maxSize.draws)
 	}
-	return &estimator{Options: o, size: first, runs: firstRuns}, nil
+	return &estimator{Options: o, size: first}, nil
 }
 
 func (e *estimator) prepare(ctx context.Context, s *skeleton) error {
@@ -115,9 +95,38 @@ func (e *estimator) prepare(ctx context.Context, s *skeleton) error {
 	return err
 }
 
-func (e *estimator) round(ctx context.Context) ([]run, error) {
-	runs, meter := make([]run, e.runs), parallel.Meter{Report: e.Progress, Total: int64(e.runs)}
-	err := parallel.For(ctx, len(e.runners), e.runs, func(worker, i int) (err error) {
+func (e *estimator) estimate(ctx context.Context) (triangulate.Estimate, error) {
+	var runs []run
+	for next := firstRuns; ; {
+		before := e.decided()
+		more, err := e.round(ctx, next)
+		if err != nil {
+			return triangulate.Estimate{}, err
+		}
+		runs = append(runs, more...)
+		costOfRun := (e.decided() - before) / int64(next)
+		affords := func(n int) bool { return e.Budget == 0 || e.decided()+int64(n)*costOfRun <= e.Budget }
+		estimate, spread := summarise(runs, e.size)
+		even := spread <= maxSpread
+		if even && (estimate.StdErr <= e.StdErr || len(runs) >= maxRuns || !affords(len(runs))) {
+			return estimate, nil
+		}
+		switch {
+		case !even && affords(growth*firstRuns) && e.grow(runs):
+			runs, next = nil, firstRuns
+		case even || affords(len(runs)) && len(runs) < maxUnevenRuns:
+			next = len(runs)
+		default:
+			err := fmt.Errorf("%w: a few of %d runs carry all the weight", triangulate.ErrUnreliable, len(runs))
+			return triangulate.Estimate{}, err
+		}
+	}
+}
+
+// round makes n more runs.
+func (e *estimator) round(ctx context.Context, n int) ([]run, error) {
+	runs, meter := make([]run, n), parallel.Meter{Report: e.Progress, Total: int64(n)}
+	err := parallel.For(ctx, len(e.runners), n, func(worker, i int) (err error) {
 		r := e.runners[worker]
 		r.restart(e.Seed, e.tasks+i)
 		if e.Method == Flips {
@@ -128,7 +137,7 @@ func (e *estimator) round(ctx context.Context) ([]run, error) {
 		meter.Add(1)
 		return err
 	})
-	e.tasks += e.runs
+	e.tasks += n
 	return runs, err
 }
 
@@ -139,32 +148,23 @@ func (e *estimator) decided() (n int64) {
 	return n
 }
 
-// grow enlarges whichever part of a run is uneven, or else adds runs. It reports
-// false if there is nothing left to try.
-func (e *estimator) grow(runs []run, spread float64) bool {
+// grow enlarges whichever parts of the runs are uneven, and reports whether it could.
+func (e *estimator) grow(runs []run) bool {
+	var choices, shares []float64
+	for _, r := range runs {
+		if r != failedRun {
+			choices = append(choices, r.choices)
+		}
+		shares = append(shares, r.share)
+	}
 	before := e.size
-	if spread > wideSpread {
-		var choices, shares []float64
-		for _, r := range runs {
-			if r != failedRun {
-				choices = append(choices, r.choices)
-			}
-			shares = append(shares, r.share)
-		}
-		_, ofChoices := meanAndSpread(choices)
-		_, ofShares := meanAndSpread(shares)
-		if len(choices) > 1 && ofChoices > wideSpread/2 {
-			e.size.width = min(growth*e.size.width, maxSize.width)
-		}
-		if ofShares > wideSpread/2 {
-			e.size.draws = min(growth*e.size.draws, maxSize.draws)
-		}
+	if _, spread := meanAndSpread(choices); len(choices) > 1 && spread > partSpread {
+		e.size.width = min(growth*e.size.width, maxSize.width)
 	}
-	if e.size != before {
-		return true
+	if _, spread := meanAndSpread(shares); spread > partSpread {
+		e.size.draws = min(growth*e.size.draws, maxSize.draws)
 	}
-	e.runs *= growth
-	return e.runs <= maxRuns && (spread <= maxSpread || e.runs <= growth*growth*firstRuns)
+	return e.size != before
 }
 
 // summarise returns the mean of the runs, and their spread relative to it.
