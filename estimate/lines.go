@@ -17,7 +17,9 @@ import (
 // a cell. A strip's triangulation is the order in which the slopes of the heights
 // along its two lines interleave. Take the lines one by one: the c slopes of a new
 // line can lie anywhere among the m of its earlier neighbours, in C(m+c, c) ways.
-func lineBound(ctx context.Context, p *lattice.Polytope, points []lattice.Point, polygons, solids [][]int) (exact.Int, error) {
+func lineBound(ctx context.Context, p *lattice.Polytope, points []lattice.Point,
+	polygons, solids [][]int,
+) (exact.Int, error) {
 	best := exact.New(1)
 	groups, err := p.PointsByFace(ctx)
 	if err != nil {

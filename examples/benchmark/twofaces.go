@@ -122,7 +122,8 @@ func (b *bench) twoFaceReach(ctx context.Context) error {
 		b.printf("h11 = %d to %d: %d polytopes, %d refused; seconds of CPU: median %.3f, most %.3f",
 			10*key+1, 10*key+10, len(s.seconds), s.refused, median(s.seconds), slices.Max(s.seconds))
 		if len(s.logs) > 0 {
-			b.printf("    median log10 %.1f; standard error: median %.3f, most %.3f", median(s.logs), median(s.stdErrs), slices.Max(s.stdErrs))
+			b.printf("    median log10 %.1f; standard error: median %.3f, most %.3f",
+				median(s.logs), median(s.stdErrs), slices.Max(s.stdErrs))
 		}
 	}
 	return err
@@ -164,7 +165,9 @@ func (b *bench) twoFaceCoverage(ctx context.Context) error {
 // twoFaceLargest estimates at h11 = 491, with the given seed and the next by transfer
 // matrices, and then by flips.
 func (b *bench) twoFaceLargest(ctx context.Context) error {
-	p, err := lattice.NewPolytope([]lattice.Point{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42}})
+	p, err := lattice.NewPolytope([]lattice.Point{
+		{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42},
+	})
 	if err != nil {
 		return err
 	}

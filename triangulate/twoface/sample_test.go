@@ -94,7 +94,9 @@ func TestEstimateDoesNotDependOnWorkers(t *testing.T) {
 
 func TestSamplingRefusals(t *testing.T) {
 	c := withH11(t, 39)
-	for _, o := range []twoface.Options{{StdErr: -1}, {StdErr: math.NaN()}, {Method: 7}, {Classes: true}, {Width: -1}, {Draws: 1 << 30}} {
+	for _, o := range []twoface.Options{
+		{StdErr: -1}, {StdErr: math.NaN()}, {Method: 7}, {Classes: true}, {Width: -1}, {Draws: 1 << 30},
+	} {
 		_, err := twoface.EstimateCount(t.Context(), c, &o)
 		assert.Error(t, err)
 	}

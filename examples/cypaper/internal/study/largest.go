@@ -8,9 +8,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/estimate/learned"
-	"github.com/facetwork/facetwork/examples/internal/chart"
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
@@ -43,26 +41,7 @@ func (s *study) largest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	proven, err := estimate.FRST(ctx, p, &estimate.Options{BoundsOnly: true, Workers: s.Workers})
-	if err != nil {
-		return err
-	}
-	lower, upper := proven.Log10Bounds()
-	bounds := fmt.Sprintf("%.2f to %.2f", math.Floor(100*lower)/100, math.Ceil(100*upper)/100)
-	const claim, claimError = 10_505.2, 292.6
-	s.Figure("Equation 17", fmt.Sprintf("The paper's headline against what can be proved. It gives 10^(10,505.2 ± 292.6) as the number of FRSTs of this "+
-		"polytope, and so of the whole list. That is impossible: a regular triangulation is fixed by its GKZ vector, and counting those vectors, with a "+
-		"construction for the lower end, puts log10 of the number at %s. The paper's value is too large by at least %s orders of magnitude. Nor is it "+
-		"right as a product over the facets, since three of its factors exceed their own bounds in the table above. Its network, "+
-		"retrained here with five seeds, gives %s for log10 of the facet product. A quadratic fitted to facets of at most %d points says nothing about "+
-		"facets of hundreds.", bounds, decimal(math.Floor(claim-upper), 0), spread(products, 0), s.mostPointsSeen()), 6,
-		chart.Spans("h11 = 491", "log10",
-			chart.Span{Name: "FRSTs, proven bounds", Low: lower, High: upper},
-			chart.Span{Name: "the paper's extrapolation", Low: claim - claimError, High: claim + claimError},
-			chart.Span{Name: "its network retrained, five seeds", Low: slices.Min(products), High: slices.Max(products)}))
-	s.Headline("h11 = 491: log10 FRSTs (ours: proven bounds)", "10,505.2", bounds)
-	s.Headline("h11 = 491: log10 facet product, the paper's network", "10,505.2", spread(products, 0))
-	return nil
+	return s.finalSum(ctx, p, products)
 }
 
 func (s *study) mostPointsSeen() (n int) {
@@ -94,15 +73,10 @@ func (s *study) largestFacets(ctx context.Context, p *lattice.Polytope) ([]float
 		f.FirstH11 = paper.firstH11
 		times := len(forms) - len(slices.DeleteFunc(slices.Clone(forms), func(g normalform.Form) bool { return g == f.Form }))
 		found += times
-		m, err := features.Measure(ctx, f)
+		m, predicted, err := s.predict(ctx, f)
 		if err != nil {
 			return nil, err
 		}
-		x, err := features.Paper3D().Vector(f, m)
-		if err != nil {
-			return nil, err
-		}
-		predicted := each(s.networks, func(n network) float64 { return n.model.Predict(x) })
 		for k, ln := range predicted {
 			products[k] += float64(times) * ln / math.Ln10
 		}

@@ -83,6 +83,7 @@ func (s *study) run(ctx context.Context) error {
 		{Title: "Labels, features and ordinary learners", Fill: s.baselines},
 		{Title: "The equation learner", Fill: s.equationLearner},
 		{Title: "The polytope with h11 = 491", Fill: s.largest},
+		{Title: "The learned formulas on large facets", Fill: s.bySize},
 		{Title: "Reflexive 3-polytopes", Fill: s.threefolds},
 		{Title: "Facetwork's own model", Fill: s.ownModel},
 	})

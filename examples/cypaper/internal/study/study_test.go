@@ -41,6 +41,8 @@ func TestHasEveryTableAndFigure(t *testing.T) {
 	assert.Equal(t, []string{"Polytopes", "473,800,776", "1,482"}, items["Section 3.3"].Rows[0])
 	assert.Contains(t, items["Equation 11"].Caption, "N = 391,")
 	assert.Contains(t, items["Equation 17"].Caption, "to 880.69")
+	assert.Equal(t, "354.70 to 880.69", items["The final sum"].Rows[0][3])
+	assert.Equal(t, []string{"15 to 19", "2", "0"}, items["By size of facet"].Rows[1][:3])
 	assert.Contains(t, items["Figure 10"].Caption, "196 facets")
 
 	report.Title = "<script>"
@@ -78,6 +80,13 @@ func TestExpandedNetworkPredictsTheSame(t *testing.T) {
 	for _, x := range data.X {
 		assert.InEpsilon(t, model.Predict(x), q.Predict(x), 1e-9)
 	}
+}
+
+// There are 147 ways to write 1 as a sum of five unit fractions.
+func TestFermatWeights(t *testing.T) {
+	weights := fermatWeights(nil, 1, 1)
+	assert.Len(t, weights, 147)
+	assert.Contains(t, weights, "1806 903 602 258 42 1")
 }
 
 func TestHeat(t *testing.T) {
