@@ -107,7 +107,7 @@ func (e *estimator) estimate(ctx context.Context) (triangulate.Estimate, error) 
 		costOfRun := (e.decided() - before) / int64(next)
 		affords := func(n int) bool { return e.Budget == 0 || e.decided()+int64(n)*costOfRun <= e.Budget }
 		estimate, spread := summarise(runs, e.size)
-		even := spread <= maxSpread
+		even := spread <= maxSpread || e.Method == Flips && enoughHits(runs, e.size)
 		if even && (estimate.StdErr <= e.StdErr || len(runs) >= maxRuns || !affords(len(runs))) {
 			return estimate, nil
 		}
@@ -146,6 +146,19 @@ func (e *estimator) decided() (n int64) {
 		n += r.decided
 	}
 	return n
+}
+
+// enoughHits judges runs of plain rejection. The skew of a number of hits is known,
+// so a few in all are enough, and only the weights of the annealings must be even.
+func enoughHits(runs []run, size size) bool {
+	const leastHits = 10
+	hits, choices := 0.0, make([]float64, len(runs))
+	for i, r := range runs {
+		hits += math.Round(math.Exp(r.share) * float64(size.draws))
+		choices[i] = r.choices
+	}
+	_, spread := meanAndSpread(choices)
+	return hits >= leastHits && spread <= maxSpread
 }
 
 // grow enlarges whichever parts of the runs are uneven, and reports whether it could.
