@@ -1,6 +1,6 @@
 // Package kernel holds the float64 vector kernels that neural networks are
 // trained with: a matrix product, element-wise operations, sine and cosine,
-// GELU, softmax, and the Adam update.
+// exponential and logarithm, GELU, softmax, and the Adam update.
 //
 // On amd64 the kernels use AVX2 and FMA, and the matrix product AVX-512, where
 // the processor has them. Elsewhere, and under the noasm build tag, they run in

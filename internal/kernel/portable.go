@@ -14,3 +14,9 @@ func addVector(_, _ []float64) int                                { return 0 }
 func addMulVector(_, _, _ []float64) int                          { return 0 }
 func geluVector(_, _, _ []float64) int                            { return 0 }
 func softmaxVector(_, _ int, _ []float64, _ float64) int          { return 0 }
+func expVector(_, _ []float64) int                                { return 0 }
+func logVector(_, _ []float64) int                                { return 0 }
+func sqrtVector(_, _ []float64) int                               { return 0 }
+func divVector(_, _, _ []float64) int                             { return 0 }
+func dotsVector(_, _, _ []float64) int                            { return 0 }
+func addScaledVector(_ []float64, _ float64, _ []float64) int     { return 0 }
