@@ -1,23 +1,8 @@
 package eql
 
-import "slices"
+import "math"
 
-// circuit is a network in which the coefficients of a formula are weights, and
-// every other weight is fixed wiring. With it one set of kernels fits both.
-type circuit struct {
-	net  *network
-	free []weight // the coefficients
-	// ratios lists, as indices into free, the coefficients of each argument whose
-	// overall scale could as well stand outside the unit. Fitting holds one fixed.
-	ratios [][]int
-}
-
-// weight names an entry of a layer's matrix.
-type weight struct{ layer, row, col int }
-
-func (n *network) at(w weight) *float64 { return &n.layers[w.layer].row(n.w, w.row)[w.col] }
-
-// gate is a unit of a circuit, or one of its inputs.
+// gate is a unit of a compiled network, or one of its inputs.
 type gate struct {
 	unit  *Unit
 	args  []wires
@@ -28,60 +13,52 @@ type gate struct {
 
 // wires is one argument: a weighted sum of gates, where nil stands for 1.
 type wires struct {
-	from        []*gate
-	weights     []float64
-	free, ratio bool
+	from    []*gate
+	weights []float64
 }
 
-func direct(g *gate) wires { return wires{from: []*gate{g}, weights: []float64{1}} }
+func direct(g *gate) wires { return wires{[]*gate{g}, []float64{1}} }
 
 type compiler struct {
 	levels   [][]*gate
-	atoms    map[*atom]*gate
+	atoms    map[uint64]*gate
 	products map[[2]*gate]*gate
 }
 
-// compile returns a circuit that computes e from the algebra's variables.
-func (g *algebra) compile(e expr) *circuit {
-	c := &compiler{levels: make([][]*gate, 1), atoms: map[*atom]*gate{}, products: map[[2]*gate]*gate{}}
-	for j, v := range g.vars {
-		c.atoms[v] = &gate{slot: j}
+// compile returns the model that computes e in the unscaled frame f. The
+// constants of e are weights of its network, and every other weight is 0 or 1.
+func compile(f frame, e expr) *Model {
+	c := &compiler{levels: make([][]*gate, 1), atoms: map[uint64]*gate{}, products: map[[2]*gate]*gate{}}
+	for j := range f.inputs {
+		c.atoms[variable(j, false).hash] = &gate{slot: j}
 	}
 	c.gate(Identity, c.sum(e))
 
 	layers := make([]Layer, len(c.levels)-1)
 	for i := range layers {
-		for _, gt := range c.levels[i+1] {
-			layers[i].add(gt.unit)
+		for _, g := range c.levels[i+1] {
+			layers[i].add(g.unit)
 		}
 	}
-	out := &circuit{net: newNetwork(len(g.vars), layers)}
+	net := newNetwork(len(f.inputs), layers)
 	for i := range layers {
-		l := &out.net.layers[i]
-		for j, gt := range c.levels[i+1] {
-			for k, arg := range gt.args {
-				out.connect(i, []int{l.nodes[j].a, l.nodes[j].b}[k], arg)
+		l := &net.layers[i]
+		for j, g := range c.levels[i+1] {
+			for k, arg := range g.args {
+				arg.connect(l.row(net.w, l.nodes[j].row(k)))
 			}
 		}
 	}
-	return out
+	return &Model{frame: f, net: net, factored: true}
 }
 
-func (c *circuit) connect(layer, row int, arg wires) {
-	var indices []int
-	for i, from := range arg.from {
-		w := weight{layer, row, c.net.layers[layer].in}
-		if from != nil {
-			w.col = from.slot
+func (w wires) connect(row []float64) {
+	for i, from := range w.from {
+		if from == nil {
+			row[len(row)-1] += w.weights[i]
+		} else {
+			row[from.slot] += w.weights[i]
 		}
-		*c.net.at(w) = arg.weights[i]
-		if arg.free {
-			indices = append(indices, len(c.free))
-			c.free = append(c.free, w)
-		}
-	}
-	if arg.ratio {
-		c.ratios = append(c.ratios, indices)
 	}
 }
 
@@ -115,22 +92,53 @@ func (c *compiler) gate(u *Unit, args ...wires) *gate {
 }
 
 func (c *compiler) sum(e expr) wires {
-	w := wires{free: true}
+	var w wires
 	for _, t := range e {
-		w.from, w.weights = append(w.from, c.product(t.atoms)), append(w.weights, t.c)
+		w.from, w.weights = append(w.from, c.term(t)), append(w.weights, t.c)
 	}
 	return w
 }
 
-func (c *compiler) product(atoms []*atom) *gate {
-	switch len(atoms) {
+func (c *compiler) term(t term) *gate {
+	var above, below []*gate
+	for _, f := range t.factors {
+		if f.power > 0 {
+			above = append(above, c.power(c.atom(f.atom), f.power)...)
+		} else {
+			below = append(below, c.power(c.atom(f.atom), -f.power)...)
+		}
+	}
+	if below == nil {
+		return c.product(above)
+	}
+	return c.gate(Div, direct(c.product(above)), direct(c.product(below)))
+}
+
+// power returns gates whose product is base to the positive power p.
+func (c *compiler) power(base *gate, p float64) []*gate {
+	if !whole(2 * p) {
+		log := c.gate(Log, direct(base))
+		return []*gate{c.gate(Exp, wires{[]*gate{log}, []float64{p}})}
+	}
+	var gates []*gate
+	for range int(math.Floor(p)) {
+		gates = append(gates, base)
+	}
+	if !whole(p) {
+		gates = append(gates, c.gate(Sqrt, direct(base)))
+	}
+	return gates
+}
+
+func (c *compiler) product(gates []*gate) *gate {
+	switch len(gates) {
 	case 0:
 		return nil
 	case 1:
-		return c.atom(atoms[0])
+		return gates[0]
 	}
-	half := (len(atoms) + 1) / 2
-	pair := [2]*gate{c.product(atoms[:half]), c.product(atoms[half:])}
+	half := (len(gates) + 1) / 2
+	pair := [2]*gate{c.product(gates[:half]), c.product(gates[half:])}
 	if c.products[pair] == nil {
 		c.products[pair] = c.gate(Product, direct(pair[0]), direct(pair[1]))
 	}
@@ -138,17 +146,12 @@ func (c *compiler) product(atoms []*atom) *gate {
 }
 
 func (c *compiler) atom(a *atom) *gate {
-	if c.atoms[a] == nil {
+	if c.atoms[a.hash] == nil {
 		var args []wires
-		if a.unit == Div {
-			args = append(args, direct(nil))
-		}
 		for _, e := range a.args {
-			w := c.sum(e)
-			w.ratio = slices.Contains([]*Unit{Div, Log, Sqrt, Identity}, a.unit)
-			args = append(args, w)
+			args = append(args, c.sum(e))
 		}
-		c.atoms[a] = c.gate(a.unit, args...)
+		c.atoms[a.hash] = c.gate(a.unit, args...)
 	}
-	return c.atoms[a]
+	return c.atoms[a.hash]
 }

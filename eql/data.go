@@ -22,6 +22,9 @@ type Data struct {
 	Names  []string // of the inputs; nil means x1, x2, ...
 	Target string   // name of Y; empty means y
 	Groups []int    // optional label of each row, for balanced sampling
+	// Weights optionally multiplies each row's loss in fitting: for measurements, by
+	// the inverse of its variance. Only their ratios matter. [Errors] are not weighted.
+	Weights []float64
 }
 
 // Validate reports the first thing that makes the data unfit to learn from. Rows
@@ -29,7 +32,7 @@ type Data struct {
 func (d *Data) Validate() error {
 	switch {
 	case d == nil || len(d.X) == 0:
-		return errors.New("eql: the data has no rows")
+		return errNoRows
 	case len(d.Y) != len(d.X):
 		return fmt.Errorf("eql: %d rows of inputs but %d target values", len(d.X), len(d.Y))
 	case d.Groups != nil && len(d.Groups) != len(d.X):
@@ -53,7 +56,28 @@ func (d *Data) Validate() error {
 			return fmt.Errorf(bad, i, d.target(), d.Y[i], MaxValue)
 		}
 	}
+	return checkWeights(d.Weights, len(d.X))
+}
+
+var errNoRows = errors.New("eql: the data has no rows")
+
+func checkWeights(weights []float64, rows int) error {
+	if weights != nil && len(weights) != rows {
+		return fmt.Errorf("eql: %d rows but %d weights", rows, len(weights))
+	}
+	for i, w := range weights {
+		if !(w >= 1/MaxValue && w <= MaxValue) {
+			return fmt.Errorf("eql: row %d: the weight is %v; weights must lie between %g and %g", i, w, 1/MaxValue, MaxValue)
+		}
+	}
 	return nil
+}
+
+func (d *Data) weight(row int) float64 {
+	if d.Weights == nil {
+		return 1
+	}
+	return d.Weights[row]
 }
 
 func checkNames(names []string) error {
@@ -107,6 +131,9 @@ func (d *Data) Subset(rows []int) *Data {
 		if d.Groups != nil {
 			s.Groups = append(s.Groups, d.Groups[r])
 		}
+		if d.Weights != nil {
+			s.Weights = append(s.Weights, d.Weights[r])
+		}
 	}
 	return s
 }
@@ -149,9 +176,12 @@ func (d *Data) SplitBalanced(perGroup int, seed uint64) (part, rest *Data, err e
 
 var errNoGroups = errors.New("eql: balanced sampling needs Data.Groups")
 
-// streamSplit keeps the random numbers of a split apart from those of the
-// restarts, whose streams count up from 0.
-const streamSplit = math.MaxUint64
+// These streams keep the random numbers of a split and of [Network.Randomise] apart
+// from those of the restarts, whose streams count up from 0.
+const (
+	streamSplit = math.MaxUint64 - iota
+	streamWeights
+)
 
 // byGroup returns the rows of each group, in order of label.
 func (d *Data) byGroup() [][]int {

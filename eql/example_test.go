@@ -7,6 +7,8 @@ import (
 	"log"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/facetwork/facetwork/eql"
 )
 
@@ -21,9 +23,11 @@ func ExampleSearch() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Best.Formula)
+	fmt.Println(result.Best.Verdict.Explain())
 	fmt.Printf("Pluto: %.0f years\n", result.Best.Model.Predict([]float64{39.48}))
 	// Output:
-	// 0.9995*a*sqrt(a)
+	// 0.9995*a^1.5
+	// The formula is as good as the noise allows: no structure was found in its residuals.
 	// Pluto: 248 years
 }
 
@@ -67,4 +71,59 @@ func ExampleUnit() {
 	}
 	fmt.Printf("%.6f\n", result.Best.Model.Predict([]float64{1000})/math.Atan(2000))
 	// Output: 1.500000
+}
+
+// A network with two outputs, a unit of three arguments and a loss of its own
+// learns x² + 1 and 2x - x² on [0, 1), and holds at 3.
+func ExampleMinimize() {
+	multiplyAdd := &eql.Unit{Name: "fma", Arity: 3, Func: func(args, slopes []float64) float64 {
+		slopes[0], slopes[1], slopes[2] = args[1], args[0], 1
+		return args[0]*args[1] + args[2]
+	}}
+	logCosh := func(slopes, outputs, targets []float64) (loss float64) {
+		for k, y := range outputs {
+			loss += math.Log(math.Cosh(y - targets[k]))
+			slopes[k] = math.Tanh(y - targets[k])
+		}
+		return loss
+	}
+	x, y := mat.NewDense(100, 1, nil), mat.NewDense(100, 2, nil)
+	for i := range 100 {
+		v := float64(i) / 100
+		x.Set(i, 0, v)
+		y.SetRow(i, []float64{v*v + 1, 2*v - v*v})
+	}
+	net, err := eql.NewNetwork(1, eql.Dense(2, multiplyAdd), eql.Dense(2, eql.Identity))
+	if err != nil {
+		log.Fatal(err)
+	}
+	problem := eql.Problem{X: x, Y: y, Loss: logCosh}
+	if _, err := eql.Minimize(context.Background(), net, problem, &eql.Settings{Steps: 4000, Rate: 0.02}, eql.Adam{}); err != nil {
+		log.Fatal(err)
+	}
+	far, err := net.Predict(mat.NewDense(1, 1, []float64{3}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", far.RawRowView(0))
+	// Output: [10.00 -3.00]
+}
+
+// One layer is set by hand, and run forwards and backwards.
+func ExampleNetwork_Forward() {
+	layer, err := eql.NewNetwork(2, eql.Dense(1, eql.Product))
+	if err != nil {
+		log.Fatal(err)
+	}
+	layer.Weights()[0].Copy(mat.NewDense(2, 3, []float64{1, 0, 0, 0, 1, 5})) // x1·(x2 + 5)
+	pass, err := layer.Forward(mat.NewDense(1, 2, []float64{2, 3}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	gradient, err := pass.Backward(mat.NewDense(1, 1, []float64{1}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(pass.Output().At(0, 0), gradient.Inputs.RawRowView(0))
+	// Output: 16 [8 2]
 }

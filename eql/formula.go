@@ -10,13 +10,16 @@ import (
 // may take to write out. Deep, dense networks exceed it.
 const MaxFormulaSize = 1 << 20
 
-// Formula is a model written out in the names and units of its data. Products
-// are expanded, like terms collected and shared functions factored out. Numbers
+// Formula is a model written out in the names and units of its data. For a trained
+// network, products are expanded, like terms collected and shared functions
+// factored out. One from [Search] keeps its brackets, and its constants are
+// written as fractions, roots and multiples of π where they are such. Other numbers
 // are written with all their digits, so every notation computes what the model does.
 type Formula struct {
 	frame
-	e    expr
-	size int
+	e     expr
+	size  int
+	named bool // whether constants are written by name
 }
 
 // Formula returns the function that the model computes.
@@ -24,8 +27,11 @@ func (m *Model) Formula() (*Formula, error) {
 	if m.net == nil {
 		return nil, errUntrained
 	}
-	g := newAlgebra(len(m.inputs), 4096)
-	e, ok := g.expand(m)
+	maxTerms := 4096
+	if m.factored {
+		maxTerms = 0
+	}
+	e, ok := m.expand(maxTerms)
 	if !ok || writtenSize(e) > MaxFormulaSize {
 		return nil, errors.New("eql: the formula is too long to write out; use fewer layers or a larger L1")
 	}
@@ -33,33 +39,34 @@ func (m *Model) Formula() (*Formula, error) {
 	if !ok {
 		return nil, errors.New("eql: a constant of the formula is not finite")
 	}
-	return &Formula{m.frame, e, e.size()}, nil
+	return &Formula{m.frame, e, e.size(), m.factored}, nil
 }
 
 // writtenSize is the size of e with repeats counted, as a float since it can grow
 // exponentially with depth.
 func writtenSize(e expr) float64 {
-	inside := map[*atom]float64{}
+	inside := map[uint64]float64{}
 	measure := func(e expr) (n float64) {
 		for _, t := range e {
 			n++
-			for _, a := range t.atoms {
-				n += 1 + inside[a]
+			for _, f := range t.factors {
+				n += 1 + inside[f.hash]
 			}
 		}
 		return n
 	}
 	for _, a := range e.functions() {
 		for _, arg := range a.args {
-			inside[a] += measure(arg)
+			inside[a.hash] += measure(arg)
 		}
 	}
 	return measure(e)
 }
 
-// Size measures the length of the expanded formula: each term counts 1, and 1
-// more for each variable or function in it. The terms inside a function count
-// too, but only once if it recurs. So 2*x^2 + 1 has size 4, as has sin(3*x).
+// Size measures the length of the formula: each term counts 1, and 1 more for each
+// variable, bracket or function in it. A whole power n counts as |n| factors and
+// any other as 2. The terms inside a bracket or function count too, but only once
+// if it recurs. So 2*x^2 + 1 has size 4, as has sin(3*x).
 func (f *Formula) Size() int { return f.size }
 
 // Quadratic is a polynomial of degree at most 2 in a model's inputs.
@@ -78,7 +85,7 @@ func (m *Model) Quadratic() (*Quadratic, error) {
 	if m.net == nil {
 		return nil, errUntrained
 	}
-	plain := &Model{frame{slices.Clone(m.inputs), m.target}, &network{slices.Clone(m.net.layers), m.net.w}}
+	plain := &Model{frame: frame{slices.Clone(m.inputs), m.target}, net: &Network{slices.Clone(m.net.layers), m.net.w}}
 	if l := plain.net.last(); l.nodes[0].unit == ReLU && m.target.Shift == 0 {
 		l.nodes = []node{{unit: Identity}}
 	}
@@ -87,7 +94,7 @@ func (m *Model) Quadratic() (*Quadratic, error) {
 		plain.inputs[j].Origin = 0
 		q.Pairs = append(q.Pairs, make([]float64, j+1))
 	}
-	e, ok := newAlgebra(len(m.inputs), maxWork).expand(plain)
+	e, ok := plain.expand(maxWork)
 	if !ok {
 		return nil, errors.New("eql: the model is too large to expand")
 	}
@@ -95,15 +102,18 @@ func (m *Model) Quadratic() (*Quadratic, error) {
 		return nil, fmt.Errorf("eql: the model is not a quadratic: it uses %s", fs[0].unit.Name)
 	}
 	for _, t := range e {
-		switch len(t.atoms) {
+		if slices.ContainsFunc(t.factors, func(f factor) bool { return f.power < 0 || !whole(f.power) }) {
+			return nil, errors.New("eql: the model is not a quadratic: it has a quotient or a root")
+		}
+		switch t.degree() {
 		case 0:
 			q.Constant = t.c
 		case 1:
-			q.Linear[t.atoms[0].id] = t.c
+			q.Linear[t.factors[0].column] = t.c
 		case 2:
-			q.Pairs[t.atoms[1].id][t.atoms[0].id] = t.c
+			q.Pairs[t.factors[len(t.factors)-1].column][t.factors[0].column] = t.c
 		default:
-			return nil, fmt.Errorf("eql: the model is not a quadratic: it has degree %d", len(t.atoms))
+			return nil, fmt.Errorf("eql: the model is not a quadratic: it has degree %v", t.degree())
 		}
 	}
 	return q, nil

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,36 +18,59 @@ import (
 	"github.com/facetwork/facetwork/internal/testenv"
 )
 
-// written returns the model of an expression in the variables x, y and z.
-func written(build func(g *algebra, x, y, z expr) expr) *Model {
-	g := newAlgebra(3, 100)
-	e := build(g, g.vars[0].expr(), g.vars[1].expr(), g.vars[2].expr())
-	return &Model{frame{[]column{{Name: "x", Scale: 1}, {Name: "y", Scale: 1}, {Name: "z", Scale: 1}}, column{Name: "f", Scale: 1}}, g.compile(e).net}
+var xyz = frame{[]column{{Name: "x", Scale: 1}, {Name: "y", Scale: 1}, {Name: "z", Scale: 1}}, column{Name: "f", Scale: 1}}
+
+// built returns the model of an expression in the variables x, y and z, as a search would.
+func built(build func(x, y, z expr) expr) *Model {
+	f := frame{slices.Clone(xyz.inputs), xyz.target}
+	return compile(f, build(variable(0, false).expr(), variable(1, false).expr(), variable(2, false).expr()))
 }
 
-func (g *algebra) of(u *Unit, parts ...expr) expr { return g.apply(u, sum(parts...), sum(parts...)) }
+// written returns the same model as training would.
+func written(build func(x, y, z expr) expr) *Model {
+	m := built(build)
+	m.factored = false
+	return m
+}
 
-var simplified = map[string]func(g *algebra, x, y, z expr) expr{
-	"0": func(_ *algebra, x, _, _ expr) expr { return sum(x, x.times(-1)) },
-	"4*x*y": func(g *algebra, x, y, _ expr) expr {
-		return sum(g.of(Square, x, y), g.of(Square, x, y.times(-1)).times(-1))
+func of(u *Unit, parts ...expr) expr { return apply(u, sum(parts...)) }
+
+var simplified = map[string]func(x, y, z expr) expr{
+	"0":                 func(x, _, _ expr) expr { return sum(x, x.times(-1)) },
+	"4*x*y":             func(x, y, _ expr) expr { return sum(of(Square, x, y), of(Square, x, y.times(-1)).times(-1)) },
+	"1 - x":             func(x, _, _ expr) expr { return sum(x.times(-1), constant(1)) },
+	"-sin(2*x)":         func(x, _, _ expr) expr { return of(Sin, x.times(-2)) },
+	"cos(x)":            func(x, _, _ expr) expr { return of(Sin, x, constant(math.Pi/2)) },
+	"0.5*y/z^2":         func(x, y, z expr) expr { return apply(Div, mul(x, y), mul(mul(x, z), z).times(2)) },
+	"1/(x*y + x*z)":     func(x, y, z expr) expr { return mul(power(x, -1), power(sum(y, z), -1)) },
+	"(y + 1)*sin(x)":    func(x, y, _ expr) expr { return mul(of(Sin, x), sum(y, constant(1))) },
+	"(x - y)/(z^2 + 1)": func(x, y, z expr) expr { return apply(Div, sum(x, y.times(-1)), sum(mul(z, z), constant(1))) },
+	"2*sqrt(x + 0.25)":  func(x, _, _ expr) expr { return of(Sqrt, x.times(4), constant(1)) },
+	"sqrt(x^2)":         func(x, _, _ expr) expr { return of(Sqrt, mul(x, x)) },
+	"x*sqrt(y)":         func(x, y, _ expr) expr { return of(Exp, of(Log, x), of(Log, y).times(0.5)) },
+	"(y + z)^0.3*exp(z)/x^1.4": func(x, y, z expr) expr {
+		return of(Exp, of(Log, x).times(-1.4), of(Log, y, z).times(0.3), z)
 	},
-	"1 - x":     func(_ *algebra, x, _, _ expr) expr { return sum(x.times(-1), constant(1)) },
-	"-sin(2*x)": func(g *algebra, x, _, _ expr) expr { return g.of(Sin, x.times(-2)) },
-	"cos(x)":    func(g *algebra, x, _, _ expr) expr { return g.of(Sin, x, constant(math.Pi/2)) },
-	"0.5*y/z^2": func(g *algebra, x, y, z expr) expr {
-		return g.apply(Div, g.mul(x, y), g.mul(g.mul(x, z), z).times(2))
-	},
-	"1/(x*(y + z))":  func(g *algebra, x, y, z expr) expr { return g.mul(g.reciprocal(x), g.reciprocal(sum(y, z))) },
-	"(y + 1)*sin(x)": func(g *algebra, x, y, _ expr) expr { return g.mul(g.of(Sin, x), sum(y, constant(1))) },
-	"(x - y)/(z^2 + 1)": func(g *algebra, x, y, z expr) expr {
-		return g.apply(Div, sum(x, y.times(-1)), sum(g.mul(z, z), constant(1)))
-	},
-	"2*sqrt(x + 0.25)": func(g *algebra, x, _, _ expr) expr { return g.of(Sqrt, x.times(4), constant(1)) },
-	"x*y^0.5":          func(g *algebra, x, y, _ expr) expr { return g.of(Exp, g.of(Log, x), g.of(Log, y).times(0.5)) },
-	"x^-1.4*(y + z)^0.3*exp(z)": func(g *algebra, x, y, z expr) expr {
-		return g.of(Exp, g.of(Log, x).times(-1.4), g.of(Log, y, z).times(0.3), z)
-	},
+}
+
+var named = map[string]func(x, y, z expr) expr{
+	"x/(4*pi*y^2)":     func(x, y, _ expr) expr { return mul(x, power(y, -2)).times(1 / (4 * math.Pi)) },
+	"x*(y + z)/2":      func(x, y, z expr) expr { return mul(x, sum(y, z)).times(0.5) },
+	"(x - y)/3":        func(x, y, _ expr) expr { return sum(x, y.times(-1)).over(3) },
+	"x/sqrt(2*pi)":     func(x, _, _ expr) expr { return x.over(math.Sqrt(2 * math.Pi)) },
+	"2*pi*sqrt(x/y)":   func(x, y, _ expr) expr { return mul(power(x, 0.5), power(y, -0.5)).times(2 * math.Pi) },
+	"sqrt(3)*x + 1/3":  func(x, _, _ expr) expr { return sum(x.times(math.Sqrt(3)), constant(1.0/3)) },
+	"0.3*x + 3.1416*y": func(x, y, _ expr) expr { return sum(x.times(0.3), y.times(3.1416)) },
+}
+
+func TestNamesAndBracketsSurviveSaving(t *testing.T) {
+	for want, build := range named {
+		m, err := Load(saved(t, built(build)))
+		require.NoError(t, err)
+		f, err := m.Formula()
+		require.NoError(t, err)
+		require.Equal(t, want, f.String())
+	}
 }
 
 func TestSimplification(t *testing.T) {
@@ -58,8 +82,8 @@ func TestSimplification(t *testing.T) {
 }
 
 func TestNotations(t *testing.T) {
-	m := written(func(g *algebra, x, y, z expr) expr {
-		return sum(g.apply(Div, g.of(Sin, x), sum(g.mul(y, y), constant(1))), z.times(-2e-7))
+	m := written(func(x, y, z expr) expr {
+		return sum(apply(Div, of(Sin, x), sum(mul(y, y), constant(1))), z.times(-2e-7))
 	})
 	m.inputs[0].Name, m.inputs[1].Name, m.inputs[2].Name = "x1", "E", "load (%)"
 	f, err := m.Formula()
@@ -74,7 +98,7 @@ func TestNotations(t *testing.T) {
 }
 
 func TestOverflowSpoilsOnlyItsOwnTerm(t *testing.T) {
-	m := written(func(g *algebra, x, y, _ expr) expr { return sum(g.reciprocal(sum(g.of(Exp, x), constant(1))), y) })
+	m := written(func(x, y, _ expr) expr { return sum(power(sum(of(Exp, x), constant(1)), -1), y) })
 	require.Equal(t, 3.0, m.Predict([]float64{1000, 3, math.NaN()}))
 }
 
@@ -119,6 +143,9 @@ func exports(t *testing.T) []exported {
 	add(randomModel(1, d, 0, Dense(2, Square), Dense(2, Product), Dense(1, Square), Dense(1, Square), Dense(1, Square)), d)
 	for _, build := range simplified {
 		add(written(build), sample(1, 8, 3, 0.5, 3, 0, quadric))
+	}
+	for _, build := range named {
+		add(built(build), sample(1, 8, 3, 0.5, 3, 0, quadric))
 	}
 	o := PaperOptions()
 	o.Steps, d = 300, sample(1, 100, 22, 0, 2, 0, quadric)

@@ -1,125 +1,187 @@
 package eql
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/kernel"
 )
 
-// shapes returns the variable x and, if it is positive throughout, those of 1/x,
-// log x and sqrt x that the search may use. Networks reach these slowly, since
-// their arguments must come close to the edge of the domain.
-func (r *refiner) shapes(x *atom) []*atom {
-	shapes := []*atom{x}
-	for _, u := range []*Unit{Div, Log, Sqrt} {
-		if r.data.positive[x.id] && r.data.allows(u) {
-			shapes = append(shapes, r.intern(u, x.expr()))
-		}
-	}
-	return shapes
+// place is where a formula can grow: a sum, which can gain a term, or one term of
+// it, which can gain a factor.
+type place struct {
+	site
+	index int // of the term, or newTerm or wholeSum
+	// sensitivity is the change in the weighted predictions if 1 is added to the
+	// sum, or if the term is doubled, to first order.
+	sensitivity []float64
+	leads       []lead
+	scanner     *scanner
 }
 
-// grow is stepwise regression: it adds the most useful terms to d one by one,
-// dropping those that become needless, until a few in a row have not helped.
-func (r *refiner) grow(d draft, maxSize int) draft {
-	best := d
-	for step, idle := 0, 0; step < 40 && idle < 3 && finite(d.cost) && d.e.size() < maxSize+10; step++ {
-		d = r.fit(r.extend(d.e))
-		if shorter := r.descend(d, 1); shorter.cost < best.cost-r.data.price/2 {
-			best, d, idle = shorter, shorter, 0
-		} else {
-			idle++
-		}
+const (
+	newTerm  = -1 // the place for another term
+	wholeSum = -2 // the place for a factor of all terms
+)
+
+// parts returns what a factor at p multiplies, and the rest of the sum.
+func (p *place) parts() (target, rest expr) {
+	switch p.index {
+	case newTerm:
+		return constant(1), p.sum
+	case wholeSum:
+		return p.sum, nil
 	}
-	return best
+	return p.sum[p.index : p.index+1], p.sum.without(p.index)
 }
 
-// extend returns e with the one term added that most reduces the error once all
-// coefficients follow. It tries 1, each term of e, and each with a factor taken
-// out, times each shape of each variable; and the products of two variables.
-func (r *refiner) extend(e expr) expr {
-	v := r.evaluator(4)
-	stems := []expr{constant(1)}
-	var basis []expr
-	for _, t := range e {
-		basis = append(basis, expr{{1, t.atoms}})
-		for i := range t.atoms {
-			stems = append(stems, expr{{1, slices.Delete(slices.Clone(t.atoms), i, i+1)}})
+// places returns those of the parent, or a random choice if there are many.
+func (s *scanner) places() []*place {
+	const most = 10
+	var all []*place
+	for _, sum := range slices.Backward(s.tape.sums) {
+		all = append(all, &place{site: sum.site, index: newTerm, sensitivity: sum.adjoint})
+		if len(sum.sum) > 1 && (sum.owner == nil || sum.owner.unit != Identity) {
+			v := s.vector()
+			kernel.Mul(v, sum.adjoint, sum.value)
+			all = append(all, &place{site: sum.site, index: wholeSum, sensitivity: v})
+		}
+		for i, p := range sum.products {
+			if len(sum.sum[i].factors) > 0 {
+				v := s.vector()
+				kernel.Mul(v, sum.adjoint, p.value)
+				kernel.Scale(v, p.c, v)
+				all = append(all, &place{site: sum.site, index: i, sensitivity: v})
+			}
 		}
 	}
-	var shapes []*atom
-	for _, x := range r.vars {
-		shapes = append(shapes, r.shapes(x)...)
-		if len(r.vars) <= 100 {
-			stems = append(stems, x.expr())
+	if len(all) > most {
+		rest := all[2:]
+		s.rng.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
+		all = all[:most]
+	}
+	return all
+}
+
+// plus returns the parent with g, times what p multiplies, added to the sum.
+func (s *scanner) plus(p *place, g expr) expr {
+	if p.index == wholeSum {
+		return s.times(p, sum(constant(1), g))
+	}
+	target, _ := p.parts()
+	return s.parent.with(p.site, p.sum, mul(target, g))
+}
+
+// times returns the parent with the factor g at p.
+func (s *scanner) times(p *place, g expr) expr {
+	target, rest := p.parts()
+	return s.parent.with(p.site, rest, mul(target, g))
+}
+
+func (p *place) promise() float64 {
+	if p.leads == nil {
+		return 0
+	}
+	return p.leads[0].share
+}
+
+// survey returns a scanner for the parent, and its places with their leads.
+func (r *refiner) survey(parent expr, on *rows) (*scanner, []*place, float64) {
+	s := r.newScanner(parent, on, freeCoefficients|freeExponents)
+	places := s.places()
+	var sensitivities [][]float64
+	for _, p := range places {
+		sensitivities = append(sensitivities, p.sensitivity)
+	}
+	s.addPairs(sensitivities)
+	promise := 0.0
+	for _, p := range places {
+		p.leads, p.scanner = s.monomials(p.sensitivity, s.steps), s
+		promise = max(promise, p.promise())
+	}
+	return s, places, promise
+}
+
+// grow tries the formulas one step from the parent, and keeps the best. With
+// explore it makes other choices than on the first visit.
+func (r *refiner) grow(parent expr, explore bool) {
+	on := r.some
+	if explore {
+		on = r.few.part(r.rng.IntN(len(r.few.y)-len(on.y)+1), len(on.y))
+	}
+	s, places, promise := r.survey(parent, on)
+	if promise < 0.15 && len(on.y) < len(r.few.y) {
+		// So faint a signal needs all the rows.
+		on = r.few
+		s, places, _ = r.survey(parent, on)
+	}
+	candidates := slices.Concat([]expr{parent}, s.waves(places), s.sprouts(places, explore))
+	candidates = slices.Concat(candidates, respellings(parent), r.lookalikes(parent))
+	r.screen(candidates, on)
+	for _, e := range r.removals(parent) {
+		r.keep(r.fit(e, freeCoefficients))
+	}
+}
+
+// screen trains each candidate briefly, and simplifies those that do best.
+func (r *refiner) screen(candidates []expr, on *rows) {
+	const fewest, most, margin = 5, 16, 6
+	type trial struct {
+		e     expr
+		f     freedom
+		score float64
+	}
+	var trials []trial
+	var tried []uint64
+	try := func(e expr, f freedom) bool {
+		mse := r.fitOn(e, on, f, 10, 3e-3)
+		if finite(mse) {
+			e = r.tape.read()
+			share := float64(len(on.y)) / r.count
+			trials = append(trials, trial{e, f, share*r.misfit(mse) + e.bulk() + 2*float64(min(e.reals(), 3))})
+		}
+		return finite(mse)
+	}
+	for _, e := range candidates {
+		if r.tape.work > r.allowance/2 {
+			break
+		}
+		// A law has simple powers, and with those fixed a fit finds it much sooner.
+		if try(e, freeCoefficients|freeExponents) && r.realPowers() {
+			if simple := r.roundPowers(); !slices.Contains(tried, simple.shape()) {
+				tried = append(tried, simple.shape())
+				try(simple, freeCoefficients)
+			}
 		}
 	}
-	qs, _ := v.orthonormal(basis)
-	miss, x := slices.Clone(v.y), make([]float64, v.rows)
-	orthogonalise(miss, qs)
-	var pick expr
-	most := 0.0
-	for _, stem := range sum(append(stems, basis...)...) {
-		if len(stem.atoms) >= maxDegree || r.ctx.Err() != nil {
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.score, b.score) })
+	// The simplest are worth keeping even where bulkier ones fit far better.
+	least := math.Inf(1)
+	for _, t := range trials {
+		if bulk := t.e.bulk(); bulk < least-1 {
+			least = bulk
+			r.keep(r.fit(t.e, t.f))
+		}
+	}
+	var shapes []uint64
+	for _, t := range trials {
+		if len(shapes) >= most || len(shapes) >= fewest && t.score > trials[0].score+margin {
+			break
+		}
+		if slices.Contains(shapes, t.e.shape()) {
 			continue
 		}
-		values := v.expr(expr{{1, stem.atoms}})
-		for _, shape := range shapes {
-			kernel.Mul(x, values, v.atom(shape))
-			whole := kernel.Dot(x, x)
-			left := whole
-			for _, q := range qs {
-				c := kernel.Dot(x, q)
-				left -= c * c
-			}
-			if c := kernel.Dot(x, miss); left > 1e-10*whole && c*c/left > most {
-				most, pick = c*c/left, r.mul(expr{{1, stem.atoms}}, shape.expr())
+		shapes = append(shapes, t.e.shape())
+		d := r.fit(t.e, t.f)
+		best := r.simplify(d)
+		if len(shapes) <= 2 {
+			if free := r.fit(d.e, freeCoefficients|freeExponents|freePowers); r.misfit(free.mse) < r.misfit(d.mse)-realPrice {
+				best = r.simplify(free)
 			}
 		}
-	}
-	extended, _ := v.regress(v.y, append(basis, pick))
-	return extended
-}
-
-// powerLaws returns the product of powers that a straight line through the
-// logarithms suggests, with its exponents free and rounded to halves. It returns
-// none unless the target keeps one sign.
-func (r *refiner) powerLaws() []expr {
-	v := r.evaluator(4)
-	sign, logs := math.Copysign(1, v.y[0]), make([]float64, v.rows)
-	for i, y := range v.y {
-		if logs[i] = math.Log(sign * y); !finite(logs[i]) {
-			return nil
+		if best.mse < r.floor {
+			return
 		}
 	}
-	var basis []expr
-	for _, x := range r.vars {
-		if r.data.positive[x.id] && len(basis) < maxConstants/2 {
-			basis = append(basis, r.intern(Log, x.expr()).expr())
-		}
-	}
-	line, _ := v.regress(logs, basis)
-	exponents, _ := line.split()
-	rounded := constant(1)
-	for _, t := range exponents {
-		x, power := t.atoms[0].args[0], constant(1)
-		halves := int(math.Round(2 * min(math.Abs(t.c), maxDegree)))
-		for range halves / 2 {
-			power = r.mul(power, x)
-		}
-		if halves%2 == 1 && r.data.allows(Sqrt) {
-			power = r.mul(power, r.apply(Sqrt, x, x))
-		}
-		if t.c < 0 && r.data.allows(Div) {
-			power = r.reciprocal(power)
-		}
-		rounded = r.mul(rounded, power)
-	}
-	rounded, _ = v.regress(v.y, []expr{rounded})
-	laws := []expr{rounded}
-	if r.data.allows(Exp) && r.data.allows(Log) {
-		laws = append(laws, r.apply(Exp, line, line).times(sign))
-	}
-	return laws
 }

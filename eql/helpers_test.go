@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/floats"
 )
 
 // hypot stands for a user's unit of two arguments.
@@ -17,6 +18,16 @@ var hypot = &Unit{Name: "hyp", Arity: 2,
 		return a / r, 2 * b / r
 	},
 	SymPy: "sqrt(1 + ({a})**2 + 2*({b})**2)", Go: "math.Sqrt(1 + math.Pow({a}, 2) + 2*math.Pow({b}, 2))",
+}
+
+// mixer stands for a user's unit of more arguments.
+var mixer = &Unit{Name: "mixer", Arity: 3,
+	Func: func(args, slopes []float64) float64 {
+		sin, cos := math.Sincos(args[2])
+		slopes[0], slopes[1], slopes[2] = sin, cos, args[0]*cos-args[1]*sin
+		return args[0]*sin + args[1]*cos
+	},
+	SymPy: "(({1})*sin({3}) + ({2})*cos({3}))", Go: "(({1})*math.Sin({3}) + ({2})*math.Cos({3}))",
 }
 
 // sample draws rows from [lo, hi] in every input.
@@ -37,7 +48,7 @@ func quadric(x []float64) float64 { return 5 + x[0]*x[1] - 0.5*x[2]*x[2] + x[0] 
 // everyUnit returns a layer with count of each unit.
 func everyUnit(count int) Layer {
 	var l Layer
-	for _, u := range append(BuiltinUnits(), hypot) {
+	for _, u := range append(BuiltinUnits(), hypot, mixer) {
 		l.Units = append(l.Units, Group{u, count})
 	}
 	return l
@@ -59,8 +70,13 @@ func randomModel(seed uint64, d *Data, sparsity float64, layers ...Layer) *Model
 				}
 			}
 		}
+		for _, u := range l.nodes {
+			if row := l.row(net.w, u.first); u.unit == Arcsin || u.unit == Arccos {
+				floats.Scale(0.2, row)
+			}
+		}
 	}
-	return &Model{newFrame(d, ScaleAll, net.last().nodes[0].unit), net}
+	return &Model{frame: newFrame(d, ScaleAll, net.last().nodes[0].unit), net: net}
 }
 
 func saved(tb testing.TB, m *Model) []byte {

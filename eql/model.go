@@ -6,7 +6,10 @@ import "math"
 // changes, and is safe for concurrent use.
 type Model struct {
 	frame
-	net *network
+	net *Network
+	// factored says that the network was compiled from a formula, whose brackets
+	// and constants are to be written as they stand.
+	factored bool
 }
 
 // Inputs returns the names of the inputs, in the order Predict takes them.
@@ -23,7 +26,7 @@ func (m *Model) Target() string { return m.target.Name }
 
 // Predict returns the prediction for one row. It is NaN if x has the wrong length
 // or lies outside the formula's domain. It does not allocate while the inputs,
-// and the units of each layer, number fewer than 64.
+// and the units of each layer, number fewer than 64, unless a unit has a Func.
 func (m *Model) Predict(x []float64) float64 {
 	if len(x) != len(m.inputs) || m.net == nil {
 		return math.NaN()
@@ -36,5 +39,5 @@ func (m *Model) Predict(x []float64) float64 {
 	for j, v := range x {
 		buf[j] = m.inputs[j].scaled(v)
 	}
-	return math.FMA(m.net.eval(buf[:width], buf[width:]), m.target.Scale, m.target.Shift)
+	return math.FMA(m.net.eval(buf[:width], buf[width:])[0], m.target.Scale, m.target.Shift)
 }

@@ -39,33 +39,37 @@ type layer struct {
 	Layer
 	in, stride int
 	rows       int
-	offset     int // of the matrix in network.w
+	offset     int // of the matrix in Network.w
 	nodes      []node
 }
 
-// node is one unit and the rows of its arguments; b equals a if there is one only.
-// Within a group all first arguments come before all second ones.
+// node is one unit and the rows of its arguments. Within a group all first
+// arguments come before all second ones, and so on.
 type node struct {
-	unit *Unit
-	a, b int
+	unit        *Unit
+	first, step int
 }
 
-// network is a stack of layers, the last of which has a single unit.
-type network struct {
+// row returns the row of argument k.
+func (u node) row(k int) int { return u.first + k*u.step }
+
+// Network is a stack of layers with their weights. Any number of goroutines may run
+// it at once, but none while it is trained or its weights are set.
+type Network struct {
 	layers []layer
 	w      []float64
 }
 
 // newNetwork returns a network with all weights zero.
-func newNetwork(inputs int, layers []Layer) *network {
-	n := &network{layers: make([]layer, len(layers))}
+func newNetwork(inputs int, layers []Layer) *Network {
+	n := &Network{layers: make([]layer, len(layers))}
 	size := 0
 	for i, spec := range layers {
 		spec.Units = slices.Clone(spec.Units)
 		l := layer{Layer: spec, in: inputs, stride: (inputs + 8) &^ 7, offset: size}
 		for _, g := range spec.Units {
 			for j := range g.Count {
-				l.nodes = append(l.nodes, node{g.Unit, l.rows + j, l.rows + j + (g.Unit.Arity-1)*g.Count})
+				l.nodes = append(l.nodes, node{g.Unit, l.rows + j, g.Count})
 			}
 			l.rows += g.Count * g.Unit.Arity
 		}
@@ -76,8 +80,23 @@ func newNetwork(inputs int, layers []Layer) *network {
 	return n
 }
 
-// checkLayers vets the arguments of newNetwork.
+// checkLayers vets the architecture of a model, which has one output.
 func checkLayers(inputs int, layers []Layer) error {
+	if err := checkStack(inputs, layers); err != nil {
+		return err
+	}
+	outputs := 0
+	for _, g := range layers[len(layers)-1].Units {
+		outputs += g.Count
+	}
+	if outputs != 1 {
+		return fmt.Errorf("eql: the last layer has %d units, not 1", outputs)
+	}
+	return nil
+}
+
+// checkStack vets the arguments of newNetwork.
+func checkStack(inputs int, layers []Layer) error {
 	if len(layers) == 0 || len(layers) > MaxLayers {
 		return fmt.Errorf("eql: %d layers; the limit is 1 to %d", len(layers), MaxLayers)
 	}
@@ -106,15 +125,13 @@ func checkLayers(inputs int, layers []Layer) error {
 		}
 		inputs = width
 	}
-	if inputs != 1 {
-		return fmt.Errorf("eql: the last layer has %d units, not 1", inputs)
-	}
 	return nil
 }
 
-func (n *network) clone() *network { return &network{n.layers, slices.Clone(n.w)} }
+// Clone returns a copy with weights of its own.
+func (n *Network) Clone() *Network { return &Network{n.layers, slices.Clone(n.w)} }
 
-func (n *network) last() *layer { return &n.layers[len(n.layers)-1] }
+func (n *Network) last() *layer { return &n.layers[len(n.layers)-1] }
 
 // row returns the weights of one argument, with the bias last, out of w or any
 // slice laid out like it.
@@ -122,7 +139,7 @@ func (l *layer) row(w []float64, r int) []float64 { return w[l.offset+r*l.stride
 
 // randomise draws starting weights. They shrink with depth because products and
 // exponentials of large arguments make the first steps explode.
-func (n *network) randomise(rng *rand.Rand) {
+func (n *Network) randomise(rng *rand.Rand) {
 	for i := range n.layers {
 		l := &n.layers[i]
 		spread := 1 / math.Sqrt(float64(max(l.in, 1)*(i+2)))
@@ -133,7 +150,8 @@ func (n *network) randomise(rng *rand.Rand) {
 			}
 		}
 		for _, u := range l.nodes {
-			if row := l.row(n.w, u.b); u.unit.Positive {
+			if u.unit.Positive {
+				row := l.row(n.w, u.row(u.unit.Arity-1))
 				kernel.Scale(row, 0.5, row)
 				row[l.in] = 1.5
 			}
@@ -142,10 +160,13 @@ func (n *network) randomise(rng *rand.Rand) {
 }
 
 // compact returns the same function without the units that nothing reads.
-func (n *network) compact() *network {
+func (n *Network) compact() *Network { return n.compactFor(0) }
+
+// compactFor returns the network of one output.
+func (n *Network) compactFor(output int) *Network {
 	live := make([][]int, len(n.layers)+1) // the inputs of each layer that are kept
 	specs := make([]Layer, len(n.layers))
-	live[len(n.layers)] = []int{0}
+	live[len(n.layers)] = []int{output}
 	for i := len(n.layers) - 1; i >= 0; i-- {
 		l := &n.layers[i]
 		specs[i].Dropout = l.Dropout
@@ -153,9 +174,7 @@ func (n *network) compact() *network {
 			specs[i].add(l.nodes[j].unit)
 		}
 		for k := range l.in {
-			if i == 0 || slices.ContainsFunc(live[i+1], func(j int) bool {
-				return l.row(n.w, l.nodes[j].a)[k] != 0 || l.row(n.w, l.nodes[j].b)[k] != 0
-			}) {
+			if i == 0 || slices.ContainsFunc(live[i+1], func(j int) bool { return l.reads(n.w, l.nodes[j], k) }) {
 				live[i] = append(live[i], k)
 			}
 		}
@@ -165,8 +184,8 @@ func (n *network) compact() *network {
 		from, to := &n.layers[i], &c.layers[i]
 		for j, u := range to.nodes {
 			old := from.nodes[live[i+1][j]]
-			for _, r := range [][2]int{{u.a, old.a}, {u.b, old.b}} {
-				dst, src := to.row(c.w, r[0]), from.row(n.w, r[1])
+			for arg := range u.unit.Arity {
+				dst, src := to.row(c.w, u.row(arg)), from.row(n.w, old.row(arg))
 				for k, kept := range live[i] {
 					dst[k] = src[kept]
 				}
@@ -175,6 +194,16 @@ func (n *network) compact() *network {
 		}
 	}
 	return c
+}
+
+// reads reports whether any argument of u has a weight on the given input.
+func (l *layer) reads(w []float64, u node, input int) bool {
+	for k := range u.unit.Arity {
+		if l.row(w, u.row(k))[input] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // add appends one unit to the layer.
@@ -187,40 +216,51 @@ func (l *Layer) add(u *Unit) {
 }
 
 // widest returns the room that eval needs in each of its two buffers.
-func (n *network) widest() int {
-	w := 0
+func (n *Network) widest() int {
+	w := len(n.last().nodes)
 	for i := range n.layers {
 		w = max(w, n.layers[i].stride)
 	}
 	return w
 }
 
-// eval returns the output for the inputs in x, overwriting x and y.
-func (n *network) eval(x, y []float64) float64 {
+// eval returns the outputs for the inputs in x, overwriting x and y.
+func (n *Network) eval(x, y []float64) []float64 {
 	for i := range n.layers {
 		l := &n.layers[i]
 		in, w := x[:l.stride], n.w[l.offset:]
 		clear(in[l.in:])
 		in[l.in] = 1
 		for j, u := range l.nodes {
-			a := kernel.Dot(in, w[u.a*l.stride:])
-			b := a
-			if u.b != u.a {
-				b = kernel.Dot(in, w[u.b*l.stride:])
+			if u.unit.Func != nil {
+				args := make([]float64, u.unit.Arity)
+				for k := range args {
+					args[k] = argument(in, w[u.row(k)*l.stride:])
+				}
+				y[j] = u.unit.at(args)
+				continue
 			}
-			if math.IsNaN(a + b) {
-				a, b = sparseDot(in, w[u.a*l.stride:]), sparseDot(in, w[u.b*l.stride:])
+			a := argument(in, w[u.first*l.stride:])
+			b := a
+			if u.unit.Arity == 2 {
+				b = argument(in, w[u.row(1)*l.stride:])
 			}
 			y[j] = u.unit.Value(a, b)
 		}
 		x, y = y, x
 	}
-	return x[0]
+	return x[:len(n.last().nodes)]
 }
 
-// sparseDot skips the zero weights, as the formula does. An exponential that
-// overflows then spoils only the terms that it is part of.
-func sparseDot(x, w []float64) (sum float64) {
+// argument returns the product of x and w. If that is undefined it skips the zero
+// weights, as the formula does, so that an overflow spoils only the terms that it
+// is part of.
+func argument(x, w []float64) float64 {
+	sum := kernel.Dot(x, w)
+	if !math.IsNaN(sum) {
+		return sum
+	}
+	sum = 0
 	for i, v := range x {
 		if w[i] != 0 {
 			sum = math.FMA(v, w[i], sum)

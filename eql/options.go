@@ -2,23 +2,23 @@ package eql
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"slices"
 )
 
-// Schedule says when the L1 penalty applies.
+// Schedule says when the penalty applies.
 type Schedule int
 
 const (
 	// Phased is the schedule of Sahoo, Lampert and Martius (2018): no penalty for
 	// the first quarter of the steps and the penalty until 95%. Then weights below
-	// Options.Prune are held at zero while the others settle without penalty.
+	// Prune are held at zero while the others settle without penalty.
 	Phased Schedule = iota
 	// Constant applies the penalty throughout and prunes nothing.
 	Constant
 )
 
-// MaxBatch is the largest Options.Batch.
+// MaxBatch is the largest batch.
 const MaxBatch = 1 << 16
 
 // Options sets up [Train]. The zero value of a field means its default.
@@ -46,17 +46,23 @@ type Options struct {
 	Rate float64
 	// Beta1, Beta2 and Epsilon are Adam's; defaults 0.9, 0.999 and 1e-8.
 	Beta1, Beta2, Epsilon float64
+	// Method is an optimiser in place of Adam.
+	Method Method
+	// Loss replaces the squared error. It sees the target scaled as Scaling says.
+	Loss Loss
 
 	// L1 times the sum of the absolute weights, biases aside, is added to the mean
 	// squared error of the scaled data; default 0.
 	L1 float64
+	// Penalty is one in place of L1.
+	Penalty Penalty
 	// Schedule defaults to Phased.
 	Schedule Schedule
-	// Prune is the threshold of Phased; default 0.001. Without L1 nothing is pruned.
+	// Prune is the threshold of Phased; default 0.001. Without a penalty nothing is pruned.
 	Prune float64
 
 	// Restarts is the number of networks trained; default 1. Of several, the one
-	// with the least squared error on Validation is returned.
+	// with the least loss on Validation is returned.
 	Restarts int
 	// Validation defaults, if there are several restarts, to a fifth of the rows,
 	// which are then not trained on.
@@ -80,26 +86,32 @@ func (o *Options) withDefaults() (*Options, error) {
 		c.Layers = []Layer{{Units: []Group{{Identity, 4}, {Square, 4}, {Product, 4}, {Sin, 4}}}}
 	}
 	c.Output = cmp.Or(c.Output, Identity)
-	c.Steps, c.Batch, c.Restarts = cmp.Or(c.Steps, 20000), cmp.Or(c.Batch, 64), cmp.Or(c.Restarts, 1)
-	c.Rate, c.Prune = cmp.Or(c.Rate, 0.005), cmp.Or(c.Prune, 0.001)
-	c.Beta1, c.Beta2, c.Epsilon = cmp.Or(c.Beta1, 0.9), cmp.Or(c.Beta2, 0.999), cmp.Or(c.Epsilon, 1e-8)
-	for _, rule := range []struct {
-		ok   bool
-		text string
-	}{
-		{c.Steps > 0 && c.Restarts > 0 && c.Workers >= 0, "Steps, Restarts and Workers must not be negative"},
-		{c.Batch > 0 && c.Batch <= MaxBatch, fmt.Sprint("Batch must be from 1 to ", MaxBatch)},
-		{c.Rate > 0 && c.Epsilon > 0 && c.L1 >= 0 && c.Prune > 0 && finite(c.Rate+c.Epsilon+c.L1+c.Prune),
-			"Rate, Epsilon, L1 and Prune must be finite and not negative"},
-		{c.Beta1 > 0 && c.Beta1 < 1 && c.Beta2 > 0 && c.Beta2 < 1, "Beta1 and Beta2 must lie between 0 and 1"},
-		{c.Scaling >= ScaleAll && c.Scaling <= ScaleNone, "unknown Scaling"},
-		{c.Schedule == Phased || c.Schedule == Constant, "unknown Schedule"},
-	} {
-		if !rule.ok {
-			return nil, fmt.Errorf("eql: %s", rule.text)
-		}
+	c.Restarts = cmp.Or(c.Restarts, 1)
+	switch {
+	case c.Restarts < 0 || c.Workers < 0:
+		return nil, errors.New("eql: Restarts and Workers must not be negative")
+	case c.Scaling < ScaleAll || c.Scaling > ScaleNone:
+		return nil, errors.New("eql: unknown Scaling")
+	case c.Penalty != nil && c.L1 != 0:
+		return nil, errors.New("eql: give L1 or Penalty, not both")
+	case c.Method != nil && (Adam{c.Beta1, c.Beta2, c.Epsilon} != Adam{}):
+		return nil, errors.New("eql: Beta1, Beta2 and Epsilon are for the default Method")
 	}
-	return &c, nil
+	settings, err := c.recipe().withDefaults()
+	c.Steps = settings.Steps
+	return &c, err
+}
+
+func (o *Options) recipe() recipe {
+	settings := Settings{Steps: o.Steps, Batch: o.Batch, Rate: o.Rate, Schedule: o.Schedule, Prune: o.Prune}
+	r := recipe{settings, o.Loss, o.Penalty, o.Method}
+	if o.L1 != 0 {
+		r.penalty = L1(o.L1)
+	}
+	if o.Method == nil {
+		r.method = Adam{o.Beta1, o.Beta2, o.Epsilon}
+	}
+	return r
 }
 
 func (o *Options) allLayers() []Layer { return append(slices.Clone(o.Layers), Dense(1, o.Output)) }

@@ -9,11 +9,13 @@ import (
 )
 
 // While training, the last argument of a Positive unit is clamped at
-// positiveFloor and that of Exp at expCeiling. The loss gains boundPenalty times
-// the excess, which leads it back, as in Sahoo, Lampert and Martius (2018).
+// positiveFloor, that of Exp at expCeiling, and those of Arcsin and Arccos at
+// ±sineCeiling. The loss gains boundPenalty times the excess, which leads it back,
+// as in Sahoo, Lampert and Martius (2018).
 const (
 	positiveFloor = 0.05
 	expCeiling    = 8
+	sineCeiling   = 0.99
 	boundPenalty  = 0.1
 )
 
@@ -21,7 +23,7 @@ const (
 // row for each neuron and one column for each sample, so that a group of units
 // acts on one contiguous slice.
 type pass struct {
-	net   *network
+	net   *Network
 	batch int
 	rng   *rand.PCG // set only while training: turns dropout and clamping on
 	share float64   // while training, the weight of one sample in the loss
@@ -35,8 +37,9 @@ type pass struct {
 	rows  []float64   // while training, the transpose of in[0]
 }
 
-func newPass(net *network, batch int) *pass {
-	p := &pass{net: net, batch: batch, dy: make([]float64, net.widest()*batch), inT: make([]float64, net.widest()*batch)}
+func newPass(net *Network, batch int) *pass {
+	size := net.widest() * batch
+	p := &pass{net: net, batch: batch, dy: make([]float64, size), inT: make([]float64, size)}
 	for i := range net.layers {
 		l := &net.layers[i]
 		in := make([]float64, l.stride*batch)
@@ -50,14 +53,17 @@ func newPass(net *network, batch int) *pass {
 		}
 		p.mask = append(p.mask, mask)
 	}
-	p.in = append(p.in, make([]float64, batch))
+	p.in = append(p.in, make([]float64, len(net.last().nodes)*batch))
 	return p
 }
 
 // bounds returns the range that training holds the unit's last argument to.
 func (u *Unit) bounds() (lo, hi float64, bounded bool) {
-	if u == Exp {
+	switch u {
+	case Exp:
 		return math.Inf(-1), expCeiling, true
+	case Arcsin, Arccos:
+		return -sineCeiling, sineCeiling, true
 	}
 	return positiveFloor, math.Inf(1), u.Positive
 }
@@ -68,11 +74,12 @@ func (p *pass) forward() []float64 {
 	for i := range p.net.layers {
 		l := &p.net.layers[i]
 		z, slope, y := p.z[i], p.delta[i], p.in[i+1]
-		kernel.Gemm(l.rows, n, l.in+1, kernel.Rows(z, n), kernel.Rows(p.net.w[l.offset:], l.stride), kernel.Rows(p.in[i], n))
+		weights := kernel.Rows(p.net.w[l.offset:], l.stride)
+		kernel.Gemm(l.rows, n, l.in+1, kernel.Rows(z, n), weights, kernel.Rows(p.in[i], n))
 		for _, g := range l.Units {
 			size := g.Count * n
 			second := (g.Unit.Arity - 1) * size
-			a, b := z[:size], z[second:][:size]
+			b := z[second:][:size]
 			if lo, hi, ok := g.Unit.bounds(); ok && p.rng != nil {
 				for j, v := range b {
 					if v < lo {
@@ -82,7 +89,7 @@ func (p *pass) forward() []float64 {
 					}
 				}
 			}
-			g.Unit.apply(y[:size], slope[:size], slope[second:][:size], a, b)
+			g.Unit.apply(y[:size], slope[:second+size], z[:second+size])
 			z, slope, y = z[second+size:], slope[second+size:], y[size:]
 		}
 		if mask := p.mask[i]; mask != nil && p.rng != nil {
@@ -136,9 +143,16 @@ func (p *pass) backward(dOut []float64) {
 			z, delta, dy = z[second+size:], delta[second+size:], dy[size:]
 		}
 		if i > 0 {
-			kernel.Gemm(l.in, n, l.rows, kernel.Rows(p.dy, n), kernel.Rows(p.net.w[l.offset:], l.stride).T(), kernel.Rows(p.delta[i], n))
+			p.backToInputs(i)
 		}
 	}
+}
+
+// backToInputs sets p.dy to the derivative of the loss by the inputs of layer i.
+func (p *pass) backToInputs(i int) {
+	l, n := &p.net.layers[i], p.batch
+	weights := kernel.Rows(p.net.w[l.offset:], l.stride)
+	kernel.Gemm(l.in, n, l.rows, kernel.Rows(p.dy, n), weights.T(), kernel.Rows(p.delta[i], n))
 }
 
 // gradient sets g, laid out like the weights, to the derivative of the loss.
@@ -157,6 +171,7 @@ func (p *pass) gradient(g []float64) {
 			inT = p.inT
 			kernel.Transpose(l.stride, n, inT, l.stride, p.in[i])
 		}
-		kernel.Gemm(l.rows, l.stride, n, kernel.Rows(g[l.offset:], l.stride), kernel.Rows(p.delta[i], n), kernel.Rows(inT, l.stride))
+		grad := kernel.Rows(g[l.offset:], l.stride)
+		kernel.Gemm(l.rows, l.stride, n, grad, kernel.Rows(p.delta[i], n), kernel.Rows(inT, l.stride))
 	}
 }

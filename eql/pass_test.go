@@ -17,9 +17,12 @@ func TestGradientAgainstFiniteDifferences(t *testing.T) {
 		dropped := everyUnit(1)
 		dropped.Dropout = 0.3
 		m := randomModel(2, d, 0, everyUnit(2), dropped, Dense(1, Tanh))
-		o, err := (&Options{Batch: batch}).withDefaults()
+		o := &Options{Batch: batch}
+		if batch == 67 {
+			d.Weights, o.Loss = sample(5, 50, 1, 1, 9, 0, func(x []float64) float64 { return x[0] }).Y, Huber(0.5)
+		}
+		tr, err := newTrainer(m.net, newSamples(d, m.frame), o.recipe(), rand.NewPCG(3, 3))
 		require.NoError(t, err)
-		tr := newTrainer(m.net, newSamples(d, m.frame), o, rand.NewPCG(3, 3))
 		loss := func() float64 {
 			tr.rng.Seed(4, 4)
 			return tr.batchGradient()
@@ -93,10 +96,11 @@ func TestStepAndPredictDoNotAllocate(t *testing.T) {
 	d := sample(1, 100, 22, -1, 1, 0, quadric)
 	o, err := PaperOptions().withDefaults()
 	require.NoError(t, err)
-	for _, layers := range [][]Layer{o.allLayers(), {everyUnit(2), everyUnit(1), Dense(1, Identity)}} {
+	for _, layers := range [][]Layer{o.allLayers(), {Dense(3, hypot), Dense(2, Div), Dense(1, Identity)}} {
 		m := randomModel(1, d, 0, layers...)
 		require.Zero(t, testing.AllocsPerRun(20, func() { m.Predict(d.X[0]) }))
-		tr := newTrainer(m.net, newSamples(d, m.frame), o, rand.NewPCG(1, 1))
+		tr, err := newTrainer(m.net, newSamples(d, m.frame), o.recipe(), rand.NewPCG(1, 1))
+		require.NoError(t, err)
 		require.Zero(t, testing.AllocsPerRun(20, func() { err = tr.scheduledStep(1) }))
 		require.NoError(t, err)
 	}
@@ -106,7 +110,7 @@ func TestCompactKeepsTheFunction(t *testing.T) {
 	d := sample(1, 30, 3, -1, 1, 0, quadric)
 	for seed := range uint64(30) {
 		m := randomModel(seed, d, 0.8, everyUnit(2), everyUnit(2), Dense(1, Identity))
-		c := &Model{m.frame, m.net.compact()}
+		c := &Model{frame: m.frame, net: m.net.compact()}
 		require.Less(t, len(c.net.w), len(m.net.w))
 		for _, x := range d.X {
 			require.InDelta(t, m.Predict(x), c.Predict(x), 1e-12)
@@ -129,7 +133,8 @@ func BenchmarkStepPaper(b *testing.B) {
 			o := PaperOptions()
 			o.Batch = batch
 			m := randomModel(1, d, 0, o.allLayers()...)
-			tr := newTrainer(m.net, newSamples(d, m.frame), o, rand.NewPCG(1, 1))
+			tr, err := newTrainer(m.net, newSamples(d, m.frame), o.recipe(), rand.NewPCG(1, 1))
+			require.NoError(b, err)
 			for b.Loop() {
 				tr.step(o.Rate, true)
 			}

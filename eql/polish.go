@@ -1,14 +1,10 @@
 package eql
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"github.com/facetwork/facetwork/internal/kernel"
 )
@@ -39,21 +35,22 @@ func newBlocks(s *samples, limit int) *blocks {
 	return b
 }
 
+// weight names an entry of a layer's matrix.
+type weight struct{ layer, row, col int }
+
+func (n *Network) at(w weight) *float64 { return &n.layers[w.layer].row(n.w, w.row)[w.col] }
+
 // polisher fits some weights of a network by the Levenberg-Marquardt method.
 type polisher struct {
 	*pass
 	data *blocks
 	free []weight
 
-	// After linearise, the mean squared error for a step d in the free weights is
-	// about mse + 2·grad·d + d·hess·d. Only the lower triangle of hess is kept.
-	mse        float64
-	grad, hess []float64
-
+	normal
 	miss, jac, jacT, part []float64
 }
 
-func newPolisher(net *network, free []weight, data *blocks) *polisher {
+func newPolisher(net *Network, free []weight, data *blocks) *polisher {
 	return &polisher{pass: newPass(net, data.batch), data: data, free: free, miss: make([]float64, data.batch)}
 }
 
@@ -76,16 +73,13 @@ func (p *polisher) error() float64 {
 	return total / float64(p.data.rows)
 }
 
-func resize(x []float64, n int) []float64 { return slices.Grow(x[:0], n)[:n] }
-
 func (p *polisher) linearise() {
 	const band = 16 // rows of the triangle computed at once
 	k, n := len(p.free), p.batch
 	stride := (k + 7) &^ 7
-	p.grad, p.hess, p.mse = resize(p.grad, k), resize(p.hess, k*k), 0
+	p.resize(k)
+	p.mse = 0
 	p.jac, p.jacT, p.part = resize(p.jac, k*n), resize(p.jacT, stride*n), resize(p.part, band*stride)
-	clear(p.grad)
-	clear(p.hess)
 	for b := range p.data.x {
 		miss := p.run(b)
 		p.mse += kernel.Dot(miss, miss)
@@ -113,19 +107,6 @@ func (p *polisher) linearise() {
 	kernel.Scale(p.hess, mean, p.hess)
 }
 
-// factor returns the Cholesky factor of hess with its diagonal raised by the
-// share damping. That form of damping does not depend on the data's units.
-func (p *polisher) factor(damping float64) (blas64.Triangular, bool) {
-	k := len(p.free)
-	a := slices.Clone(p.hess)
-	for i := range k {
-		if a[i*k+i] *= 1 + damping; a[i*k+i] == 0 {
-			a[i*k+i] = 1
-		}
-	}
-	return lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: k, Stride: max(k, 1), Data: a})
-}
-
 func (p *polisher) weights() []float64 {
 	w := make([]float64, len(p.free))
 	for i, at := range p.free {
@@ -140,54 +121,23 @@ func (p *polisher) setWeights(w []float64) {
 	}
 }
 
-// step looks for a damping, from the one given upwards, whose step brings the
-// objective under target. It returns the value reached, or target if none does.
-func (p *polisher) step(damping *float64, target float64, objective func() float64) float64 {
-	start := p.weights()
-	for try := 0; try < 8 && len(start) > 0; try++ {
-		if chol, ok := p.factor(*damping); ok {
-			d := slices.Clone(p.grad)
-			lapack64.Potrs(chol, blas64.General{Rows: len(d), Cols: 1, Stride: 1, Data: d})
-			p.setWeights(floats.SubTo(d, start, d))
-			if v := objective(); v < target {
-				*damping = max(*damping/10, 1e-13)
-				return v
-			}
-		}
-		*damping *= 15
-	}
-	p.setWeights(start)
-	return target
-}
-
-// fit minimises the mean squared error and returns it. It stops at the first step
-// that gains less than the share tolerance.
-func (p *polisher) fit(steps int, tolerance float64) float64 {
-	damping, mse := 1e-6, math.Inf(1)
-	for range steps {
-		if p.linearise(); !finite(p.mse) {
-			return math.Inf(1)
-		}
-		if mse = p.step(&damping, p.mse, p.error); mse >= p.mse*(1-tolerance) {
-			break
-		}
-	}
-	return mse
-}
-
 // sparsify minimises ln(mse + floor) + strength·Σ√|w| on scaled data, and drops
 // the weights that reach zero. The root drives weights to zero much harder than
 // L1 does. Each step replaces it by the parabola that touches it from above.
 func (p *polisher) sparsify(steps int, strength float64) float64 {
 	const floor, zero = 1e-6, 1e-5
-	penalised := func(mse float64) float64 {
+	penalised := func(mse float64, weights []float64) float64 {
 		v := math.Log(mse + floor)
-		for _, w := range p.free {
-			v += strength * math.Sqrt(math.Abs(*p.net.at(w)))
+		for _, w := range weights {
+			v += strength * math.Sqrt(math.Abs(w))
 		}
 		return v
 	}
-	damping := 1e-3
+	objective := func(weights []float64) float64 {
+		p.setWeights(weights)
+		return penalised(p.error(), weights)
+	}
+	p.damping = 1e-3
 	for range steps {
 		p.free = slices.DeleteFunc(p.free, func(at weight) bool {
 			w := p.net.at(at)
@@ -196,80 +146,20 @@ func (p *polisher) sparsify(steps int, strength float64) float64 {
 			}
 			return *w == 0
 		})
-		if p.linearise(); !finite(p.mse) {
+		p.linearise()
+		if !finite(p.mse) {
 			return math.Inf(1)
 		}
-		for i, w := range p.weights() {
-			ridge := (p.mse + floor) * strength / (4 * math.Pow(math.Abs(w), 1.5))
+		weights := p.weights()
+		for i, w := range weights {
+			ridge := (p.mse + floor) * strength / (4 * math.Abs(w) * math.Sqrt(math.Abs(w)))
 			p.hess[i*len(p.free)+i] += ridge
 			p.grad[i] += ridge * w
 		}
-		before := penalised(p.mse)
-		if p.step(&damping, before, func() float64 { return penalised(p.error()) }) > before-strength/100 {
+		before := penalised(p.mse, weights)
+		if p.step(weights, before, objective) > before-strength/100 {
 			break
 		}
 	}
 	return p.error()
-}
-
-// surgeon predicts, from the linearised problem, how the other weights should
-// follow when one is set to a value: the optimal brain surgeon of Hassibi and
-// Stork (1993).
-type surgeon struct {
-	w   []float64
-	inv []float64 // the inverse Hessian, given the weights set so far
-	set []bool
-}
-
-// surgeon linearises the problem. It returns nil if the Hessian is not finite.
-func (p *polisher) surgeon() *surgeon {
-	p.linearise()
-	chol, ok := p.factor(1e-11)
-	if !ok || len(p.free) == 0 {
-		return nil
-	}
-	inv, ok := lapack64.Potri(chol)
-	if !ok {
-		return nil
-	}
-	k := inv.N
-	for i := range k {
-		for j := range i {
-			inv.Data[j*k+i] = inv.Data[i*k+j]
-		}
-	}
-	return &surgeon{p.weights(), inv.Data, make([]bool, k)}
-}
-
-func (s *surgeon) clone() *surgeon {
-	return &surgeon{slices.Clone(s.w), slices.Clone(s.inv), slices.Clone(s.set)}
-}
-
-// slack is the square of the change in weight i that adds 1 to the mean squared error.
-func (s *surgeon) slack(i int) float64 { return max(s.inv[i*len(s.w)+i], math.SmallestNonzeroFloat64) }
-
-// cheapest returns the weights not yet set, ordered by the error that zeroing adds.
-func (s *surgeon) cheapest() []int {
-	var order []int
-	for i, set := range s.set {
-		if !set {
-			order = append(order, i)
-		}
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(s.cost(i), s.cost(j)) })
-	return order
-}
-
-func (s *surgeon) cost(i int) float64 { return s.w[i] * s.w[i] / s.slack(i) }
-
-func (s *surgeon) fix(i int, value float64) {
-	k, change := len(s.w), value-s.w[i]
-	pivot, slack := s.inv[i*k:][:k], s.slack(i)
-	s.w[i], s.set[i] = value, true
-	for j, set := range s.set {
-		if !set {
-			s.w[j] += change * pivot[j] / slack
-			floats.AddScaled(s.inv[j*k:][:k], -pivot[j]/slack, pivot)
-		}
-	}
 }

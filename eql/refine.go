@@ -3,212 +3,253 @@ package eql
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
-
-	"github.com/facetwork/facetwork/internal/kernel"
 )
 
-// draft is a formula fitted to the rows that a refiner works on.
+// draft is a formula with its constants fitted to the few rows of a search.
 type draft struct {
-	e    expr
-	mse  float64
-	cost float64 // see searchData.cost
+	e      expr
+	mse    float64
+	length float64
 }
 
-// refiner shortens formulas, refitting their constants after every change.
+var failed = draft{mse: math.Inf(1)}
+
+// refiner fits, shortens and grows formulas. Each worker has its own.
 type refiner struct {
-	*algebra
+	*searchData
 	ctx  context.Context
-	data *searchData
-	rows *blocks
-	// best holds the most accurate draft seen of each size.
-	best map[int]draft
+	rng  *rand.Rand
+	tape tape
+	// bar is the mean squared error of the best formula when the job began.
+	bar float64
+	// doubt is the margin of dearestName.
+	doubt float64
+	// allowance is the work on the tape after which fits fail, which ends a job.
+	allowance int64
+	// found holds the drafts that are worth keeping.
+	found []draft
 }
 
 // maxConstants is the most constants that a refiner takes on.
 const maxConstants = 160
 
-func newRefiner(ctx context.Context, data *searchData, rows *blocks) *refiner {
-	return &refiner{newAlgebra(len(data.plain.inputs), 100), ctx, data, rows, map[int]draft{}}
+// cost is the description length of a draft, if each nat of the formula counts
+// as many as strictness.
+func (r *refiner) cost(d draft, strictness float64) float64 {
+	return r.misfit(d.mse) + strictness*d.length
 }
 
-var failed = draft{mse: math.Inf(1), cost: math.Inf(1)}
-
-// polisher sets up the fit of e's constants. Of those that matter only by their
-// ratios it holds the first if byPosition is set, and otherwise the one that
-// contributes most, so that any of the others can go to zero.
-func (r *refiner) polisher(e expr, byPosition bool) *polisher {
-	c := r.compile(e)
-	p := newPolisher(c.net, nil, r.rows)
-	held := make([]bool, len(c.free))
-	if len(c.ratios) > 0 {
-		p.run(0)
+// relaxed returns f less the freedom to have powers that the search may not use.
+func (r *refiner) relaxed(f freedom) freedom {
+	if !r.realPowers() {
+		return f &^ (freeExponents | freePowers)
 	}
-	for _, ratio := range c.ratios {
-		pick, most := ratio[0], 0.0
-		for _, i := range ratio {
-			w := c.free[i]
-			x := p.in[w.layer][w.col*p.batch:][:p.batch]
-			if v := math.Abs(*c.net.at(w)) * math.Sqrt(kernel.Dot(x, x)); v > most && !byPosition {
-				pick, most = i, v
+	return f
+}
+
+// fitOn fits the constants of e to the given rows, and leaves it on the tape.
+func (r *refiner) fitOn(e expr, on *rows, f freedom, steps int, tolerance float64) float64 {
+	if r.ctx.Err() != nil || r.tape.work > r.allowance || e.size() > 6*maxConstants {
+		return math.Inf(1)
+	}
+	r.tape.load(e, on, r.relaxed(f))
+	if len(r.tape.free) > maxConstants {
+		return math.Inf(1)
+	}
+	return r.tape.fit(steps, tolerance)
+}
+
+func (r *refiner) fit(e expr, f freedom) draft {
+	mse := r.fitOn(e, r.few, f, 25, 2e-4)
+	if !finite(mse) {
+		return failed
+	}
+	e = tidy(r.tape.read())
+	return draft{e, mse, e.length()}
+}
+
+func (r *refiner) keep(d draft) {
+	if finite(d.mse) {
+		r.found = append(r.found, d)
+	}
+}
+
+// snap is a simple value for one constant.
+type snap struct {
+	index         int
+	value, saving float64
+}
+
+// snaps returns the simple values that the free constant i on the tape might take.
+func (r *refiner) snaps(list []snap, s *surgeon, i int, names bool) []snap {
+	p, w := r.tape.free[i], s.w[i]
+	if p.power != nil {
+		for _, v := range []float64{0, math.Round(w), math.Round(2*w) / 2} {
+			saving := factorPrice + realPrice - powerPrice(v)
+			if v == 0 && p.power.unit != nil {
+				saving += p.power.args[0].length()
+			}
+			list = append(list, snap{i, v, saving})
+		}
+		return list
+	}
+	list = append(list, snap{i, 0, termPrice + realPrice + p.product.weight()})
+	if names {
+		deviation := math.Sqrt(s.slack(i) * (r.tape.mse + r.floor) / r.count)
+		dearest := min(realPrice, dearestName(w, deviation, r.doubt))
+		for _, n := range namesNear(w, min(4*deviation, math.Abs(w)/3)) {
+			if n.price < dearest {
+				list = append(list, snap{i, math.Copysign(n.value, w), realPrice - n.price})
 			}
 		}
-		held[pick] = true
 	}
-	for i, w := range c.free {
-		if !held[i] {
-			p.free = append(p.free, w)
+	return list
+}
+
+// weight is about what the factors of p add to the length of its formula.
+func (p *product) weight() float64 {
+	total := factorPrice * float64(len(p.fixed))
+	for _, v := range p.variables {
+		total += powerPrice(v.power)
+	}
+	for _, c := range p.cells {
+		total += powerPrice(c.power) + functionPrice
+	}
+	return total
+}
+
+// plan returns the snaps that the surgeon expects to pay, the best first.
+func (r *refiner) plan(s *surgeon, strictness float64, names bool, banned []int) []snap {
+	s = s.clone()
+	var plan, options []snap
+	for mse := r.tape.mse; ; {
+		var best snap
+		most := 0.0
+		for i, set := range s.set {
+			if set || slices.Contains(banned, i) {
+				continue
+			}
+			options = r.snaps(options[:0], s, i, names)
+			for _, o := range options {
+				loss := r.count / 2 * math.Log1p(s.cost(i, o.value)/(mse+r.floor))
+				if gain := strictness*o.saving - loss; gain > most {
+					best, most = o, gain
+				}
+			}
+		}
+		if most == 0 {
+			return plan
+		}
+		mse += s.cost(best.index, best.value)
+		r.operate(s, best)
+		plan = append(plan, best)
+	}
+}
+
+// operate makes one snap. The powers in a term that it removes have no more say.
+func (r *refiner) operate(s *surgeon, o snap) {
+	if p := r.tape.free[o.index]; p.power == nil && o.value == 0 {
+		for i := o.index + 1; i < p.product.parameters[1]; i++ {
+			if !s.set[i] {
+				s.fix(i, s.w[i])
+			}
 		}
 	}
-	return p
+	s.fix(o.index, o.value)
 }
 
-func (r *refiner) read(p *polisher) (expr, bool) { return r.expand(&Model{r.data.plain, p.net}) }
-
-// fit fits the constants of e.
-func (r *refiner) fit(e expr) draft {
-	if r.ctx.Err() != nil || e.size() > 6*maxConstants {
-		return failed
+// operated returns the formula on the tape after the snaps. The other constants
+// follow the surgeon, unless they do better unmoved.
+func (r *refiner) operated(s *surgeon, plan []snap) expr {
+	moved, unmoved := s.clone(), slices.Clone(s.w)
+	for _, o := range plan {
+		r.operate(moved, o)
+		unmoved[o.index] = o.value
 	}
-	p := r.polisher(e, false)
-	if len(p.free) > maxConstants {
-		return failed
+	if r.tape.try(unmoved) >= r.tape.try(moved.w) {
+		return r.tape.read()
 	}
-	mse := p.fit(20, 1e-3)
-	e, ok := r.read(p)
-	if !ok || !finite(mse) {
-		return failed
-	}
-	size := e.size()
-	d := draft{e, mse, r.data.cost(mse, size)}
-	if 2*len(p.free) > r.rows.rows {
-		// So many constants can pass through the rows whatever the law.
-		d.cost = r.data.cost(max(mse, r.data.variance), size)
-	} else if old, ok := r.best[size]; !ok || mse < old.mse {
-		r.best[size] = d
-	}
-	return d
+	r.tape.try(unmoved)
+	return r.tape.read()
 }
 
-// without refits what is left once the surgeon has zeroed some constants. It
-// starts from the surgeon's prediction for the others, unless they do better unmoved.
-func (r *refiner) without(p *polisher, s *surgeon) draft {
-	start := p.weights()
-	defer p.setWeights(start)
-	p.setWeights(s.w)
-	moved := p.error()
-	unmoved := slices.Clone(start)
-	for i, set := range s.set {
-		if set {
-			unmoved[i] = 0
-		}
-	}
-	if p.setWeights(unmoved); moved < p.error() {
-		p.setWeights(s.w)
-	}
-	e, ok := r.read(p)
-	if !ok {
-		return failed
-	}
-	return r.fit(e)
-}
-
-// drop returns the best draft it finds with fewer constants than d, trying the
-// given number of them. It settles for the first that costs less than d.
-func (r *refiner) drop(d draft, tries int) draft {
-	p := r.polisher(d.e, false)
-	s := p.surgeon()
-	if s == nil {
-		return failed
-	}
-	bulk, n := s.clone(), 0
-	for ; n < len(s.w)/3; n++ {
-		i := bulk.cheapest()[0]
-		if r.data.cost(d.mse+bulk.cost(i), 0) > r.data.cost(d.mse, 1) {
+// prune gives constants simple values, 0 among them, for as long as that lowers
+// the cost. Coefficients take names only under the freedom that leaves them so.
+func (r *refiner) prune(d draft, strictness float64, f freedom) draft {
+	var banned []int
+	for misses := 0; misses < 3 && finite(d.mse); {
+		r.tape.load(d.e, r.few, f)
+		r.tape.linearise()
+		s := r.tape.surgeon(r.tape.weights())
+		if s == nil {
 			break
 		}
-		bulk.fix(i, 0)
-	}
-	if n > 1 {
-		if next := r.without(p, bulk); next.cost < d.cost {
-			return next
-		}
-	}
-	best := failed
-	for _, i := range s.cheapest()[:min(tries, len(s.w))] {
-		one := s.clone()
-		one.fix(i, 0)
-		if next := r.without(p, one); next.cost < best.cost && next.e.size() < d.e.size() {
-			best = next
-		}
-		if best.cost < d.cost {
+		plan := r.plan(s, strictness, f == unnamed, banned)
+		if plan == nil {
 			break
 		}
-	}
-	return best
-}
-
-// descend drops constants for as long as that lowers the cost.
-func (r *refiner) descend(d draft, tries int) draft {
-	for finite(d.cost) {
-		next := r.drop(d, tries)
-		if next.cost >= d.cost {
-			break
+		var tries []expr
+		for n := len(plan); n > 0; n = (n + 1) / 3 {
+			tries = append(tries, r.operated(s, plan[:n]))
 		}
-		d = next
-	}
-	return d
-}
-
-// improve alternates rewriting with dropping constants, until no rewrite helps.
-func (r *refiner) improve(d draft) draft {
-	for range 12 {
-		if !finite(d.cost) {
-			break
-		}
-		before := d.cost
-		for _, e := range r.rewrites(d.e) {
-			if next := r.descend(r.fit(e), 1); next.cost < d.cost-r.data.price/2 {
-				d = r.descend(next, 3)
+		misses++
+		banned = append(banned, plan[0].index)
+		for _, e := range tries {
+			if next := r.fit(e, f); r.cost(next, strictness) < r.cost(d, strictness)-0.01 {
+				d, banned = next, nil
+				misses--
 				break
 			}
 		}
-		if d.cost == before {
-			break
-		}
 	}
 	return d
 }
 
-// dismantle drops constants to the last, for the sake of the short formulas on the way.
+// roundPowers returns the formula on the tape with every power simple. The size of
+// each term stays about the same.
+func (r *refiner) roundPowers() expr {
+	before := r.tape.weights()
+	defer r.tape.try(before)
+	for _, p := range r.tape.free {
+		if p.power != nil {
+			*p.value = nearestPower(*p.value)
+		}
+	}
+	return r.tape.read()
+}
+
+// simplify prunes d and keeps the result, which it returns. It keeps a cruder
+// version too, since a law may be one step from a formula that fits worse.
+func (r *refiner) simplify(d draft) draft {
+	loose := r.prune(d, 1, freeCoefficients)
+	named := r.prune(loose, 1, unnamed)
+	r.keep(named)
+	if crude := r.prune(loose, 10, freeCoefficients); crude.length < loose.length {
+		crude = r.prune(crude, 1, unnamed)
+		r.keep(crude)
+		if r.cost(crude, 1) < r.cost(named, 1) {
+			return crude
+		}
+	}
+	return named
+}
+
+// dismantle drops terms and functions one by one, for the sake of the short
+// formulas on the way.
 func (r *refiner) dismantle(d draft) {
-	for finite(d.cost) {
-		d = r.drop(d, 2)
-	}
-}
-
-// finish fits e closely and rounds each constant, to three digits or more, within
-// two standard errors. The others follow each rounding, so errors do not add up.
-func (r *refiner) finish(e expr) *Model {
-	p := r.polisher(e, false)
-	p.fit(40, 1e-6)
-	if fitted, ok := r.read(p); ok {
-		e = fitted
-	}
-	p = r.polisher(e, true)
-	if s := p.surgeon(); s != nil {
-		exact, rows := p.weights(), float64(r.rows.rows)
-		noise := p.mse + r.data.floor/1e6
-		for _, errors := range []float64{2, 0.2, 0.002} {
-			rounded := s.clone()
-			for _, i := range s.cheapest() {
-				rounded.fix(i, roundWithin(rounded.w[i], errors*math.Sqrt(noise*rounded.slack(i)/rows), 3))
+	for range maxConstants {
+		best := failed
+		for _, e := range r.removals(d.e) {
+			if next := r.fit(e, freeCoefficients); next.mse < best.mse && next.e.size() < d.e.size() {
+				best = next
 			}
-			if p.setWeights(rounded.w); p.error() <= noise*(1+5*float64(len(exact))/rows) {
-				break
-			}
-			p.setWeights(exact)
 		}
+		if !finite(best.mse) {
+			return
+		}
+		d = r.prune(best, 1, freeCoefficients)
+		r.keep(d)
 	}
-	return &Model{r.data.plain, p.net}
 }

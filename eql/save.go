@@ -14,6 +14,7 @@ const MaxModelBytes = 512 << 20
 
 const (
 	formatName    = "facetwork/eql"
+	networkFormat = "facetwork/eql-network"
 	formatVersion = 1
 )
 
@@ -24,9 +25,10 @@ type fileHeader struct {
 
 type modelFile struct {
 	fileHeader
-	Inputs []column    `json:"inputs"`
-	Target column      `json:"target"`
-	Layers []layerFile `json:"layers"`
+	Inputs   []column    `json:"inputs"`
+	Target   column      `json:"target"`
+	Layers   []layerFile `json:"layers"`
+	Factored bool        `json:"factored,omitempty"`
 }
 
 type layerFile struct {
@@ -45,19 +47,38 @@ func (m *Model) Save(w io.Writer) error {
 	if m.net == nil {
 		return errUntrained
 	}
-	f := modelFile{fileHeader: fileHeader{formatName, formatVersion}, Inputs: m.inputs, Target: m.target}
-	for i := range m.net.layers {
-		l := &m.net.layers[i]
+	f := modelFile{fileHeader: fileHeader{formatName, formatVersion}, Inputs: m.inputs, Target: m.target, Factored: m.factored}
+	f.Layers = m.net.file()
+	return json.NewEncoder(w).Encode(f)
+}
+
+type networkFile struct {
+	fileHeader
+	Inputs int         `json:"inputs"`
+	Layers []layerFile `json:"layers"`
+}
+
+// Save writes the network as versioned JSON. [LoadNetwork] restores every weight exactly.
+func (n *Network) Save(w io.Writer) error {
+	if n.layers == nil {
+		return errNoLayers
+	}
+	return json.NewEncoder(w).Encode(networkFile{fileHeader{networkFormat, formatVersion}, n.layers[0].in, n.file()})
+}
+
+func (n *Network) file() (layers []layerFile) {
+	for i := range n.layers {
+		l := &n.layers[i]
 		lf := layerFile{Dropout: l.Dropout}
 		for _, g := range l.Units {
 			lf.Units = append(lf.Units, groupFile{g.Unit.Name, g.Count})
 		}
 		for r := range l.rows {
-			lf.Weights = append(lf.Weights, l.row(m.net.w, r))
+			lf.Weights = append(lf.Weights, l.row(n.w, r))
 		}
-		f.Layers = append(f.Layers, lf)
+		layers = append(layers, lf)
 	}
-	return json.NewEncoder(w).Encode(f)
+	return layers
 }
 
 var errUntrained = errors.New("eql: the model was neither trained nor loaded")
@@ -65,25 +86,11 @@ var errUntrained = errors.New("eql: the model was neither trained nor loaded")
 // Load reads what [Model.Save] wrote, in this release or an earlier one. Units of
 // your own that the model uses must be passed as custom.
 func Load(data []byte, custom ...*Unit) (*Model, error) {
-	if len(data) > MaxModelBytes {
-		return nil, fmt.Errorf("eql: a model may take at most %d bytes", MaxModelBytes)
+	f, err := decode[modelFile](data, formatName, "model")
+	if err != nil {
+		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	var h fileHeader
-	if err := json.Unmarshal(data, &h); err != nil {
-		return nil, fmt.Errorf("eql: not a saved model: %w", err)
-	}
-	if h.Format != formatName {
-		return nil, fmt.Errorf("eql: not a saved model: its format is %q, not %q", h.Format, formatName)
-	}
-	if h.Version != formatVersion {
-		return nil, fmt.Errorf("eql: the model has format version %d; this release reads version %d", h.Version, formatVersion)
-	}
-	var f modelFile
-	if err := json.Unmarshal(data, &f); err != nil {
-		return nil, fmt.Errorf("eql: damaged model: %w", err)
-	}
-	m := &Model{frame: frame{f.Inputs, f.Target}}
+	m := &Model{frame: frame{f.Inputs, f.Target}, factored: f.Factored}
 	if err := checkNames(m.Inputs()); err != nil {
 		return nil, err
 	}
@@ -92,24 +99,69 @@ func Load(data []byte, custom ...*Unit) (*Model, error) {
 			return nil, fmt.Errorf("eql: damaged model: the scale of %q is %v", c.Name, c.Scale)
 		}
 	}
-	layers, err := f.architecture(custom)
+	m.net, err = loadLayers(len(f.Inputs), f.Layers, custom, checkLayers)
 	if err != nil {
 		return nil, err
-	}
-	m.net = newNetwork(len(f.Inputs), layers)
-	for i, lf := range f.Layers {
-		l := &m.net.layers[i]
-		if len(lf.Weights) != l.rows || slices.ContainsFunc(lf.Weights, func(row []float64) bool { return len(row) != l.in+1 }) {
-			return nil, fmt.Errorf("eql: damaged model: layer %d needs %d rows of %d weights", i+1, l.rows, l.in+1)
-		}
-		for r, row := range lf.Weights {
-			copy(l.row(m.net.w, r), row)
-		}
 	}
 	return m, nil
 }
 
-func (f *modelFile) architecture(custom []*Unit) ([]Layer, error) {
+// LoadNetwork reads what [Network.Save] wrote. Units of your own that the network
+// uses must be passed as custom.
+func LoadNetwork(data []byte, custom ...*Unit) (*Network, error) {
+	f, err := decode[networkFile](data, networkFormat, "network")
+	if err != nil {
+		return nil, err
+	}
+	if f.Inputs < 1 || f.Inputs > MaxWidth {
+		return nil, fmt.Errorf("eql: damaged network: %d inputs", f.Inputs)
+	}
+	return loadLayers(f.Inputs, f.Layers, custom, checkStack)
+}
+
+func decode[File modelFile | networkFile](data []byte, format, what string) (f File, err error) {
+	if len(data) > MaxModelBytes {
+		return f, fmt.Errorf("eql: a %s may take at most %d bytes", what, MaxModelBytes)
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	var h fileHeader
+	if err := json.Unmarshal(data, &h); err != nil {
+		return f, fmt.Errorf("eql: not a saved %s: %w", what, err)
+	}
+	if h.Format != format {
+		return f, fmt.Errorf("eql: not a saved %s: its format is %q, not %q", what, h.Format, format)
+	}
+	if h.Version != formatVersion {
+		return f, fmt.Errorf("eql: the %s has format version %d; this release reads version %d", what, h.Version, formatVersion)
+	}
+	if err := json.Unmarshal(data, &f); err != nil {
+		return f, fmt.Errorf("eql: damaged %s: %w", what, err)
+	}
+	return f, nil
+}
+
+func loadLayers(inputs int, files []layerFile, custom []*Unit, check func(int, []Layer) error) (*Network, error) {
+	layers, err := architecture(files, custom)
+	if err != nil {
+		return nil, err
+	}
+	if err := check(inputs, layers); err != nil {
+		return nil, err
+	}
+	n := newNetwork(inputs, layers)
+	for i, lf := range files {
+		l := &n.layers[i]
+		if len(lf.Weights) != l.rows || slices.ContainsFunc(lf.Weights, func(row []float64) bool { return len(row) != l.in+1 }) {
+			return nil, fmt.Errorf("eql: damaged model: layer %d needs %d rows of %d weights", i+1, l.rows, l.in+1)
+		}
+		for r, row := range lf.Weights {
+			copy(l.row(n.w, r), row)
+		}
+	}
+	return n, nil
+}
+
+func architecture(files []layerFile, custom []*Unit) ([]Layer, error) {
 	units := map[string]*Unit{}
 	for _, u := range append(BuiltinUnits(), custom...) {
 		if err := u.validate(); err != nil {
@@ -117,15 +169,15 @@ func (f *modelFile) architecture(custom []*Unit) ([]Layer, error) {
 		}
 		units[u.Name] = u
 	}
-	layers := make([]Layer, len(f.Layers))
-	for i, lf := range f.Layers {
+	layers := make([]Layer, len(files))
+	for i, lf := range files {
 		layers[i].Dropout = lf.Dropout
 		for _, g := range lf.Units {
 			if units[g.Unit] == nil {
-				return nil, fmt.Errorf("eql: the model uses the unit %q, which was not passed to Load", g.Unit)
+				return nil, fmt.Errorf("eql: the model uses the unit %q, which was not passed as custom", g.Unit)
 			}
 			layers[i].Units = append(layers[i].Units, Group{units[g.Unit], g.Count})
 		}
 	}
-	return layers, checkLayers(len(f.Inputs), layers)
+	return layers, nil
 }

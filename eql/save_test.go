@@ -1,12 +1,14 @@
 package eql
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"gonum.org/v1/gonum/mat"
 )
 
 func TestReloadPredictsTheSameBits(t *testing.T) {
@@ -14,13 +16,28 @@ func TestReloadPredictsTheSameBits(t *testing.T) {
 	for seed := range uint64(20) {
 		m := randomModel(seed, d, float64(seed)/20, everyUnit(2), everyUnit(1), Dense(1, Identity))
 		m.net = m.net.compact()
-		loaded, err := Load(saved(t, m), hypot)
+		loaded, err := Load(saved(t, m), hypot, mixer)
 		require.NoError(t, err)
 		for _, x := range d.X {
 			require.Equal(t, math.Float64bits(m.Predict(x)), math.Float64bits(loaded.Predict(x)))
 		}
 		require.Equal(t, saved(t, m), saved(t, loaded))
 	}
+}
+
+func TestNetworkReloads(t *testing.T) {
+	n, err := NewNetwork(3, everyUnit(1), Dense(2, mixer))
+	require.NoError(t, err)
+	var file bytes.Buffer
+	require.NoError(t, n.Save(&file))
+	loaded, err := LoadNetwork(file.Bytes(), hypot, mixer)
+	require.NoError(t, err)
+	require.Equal(t, n.Layers(), loaded.Layers())
+	require.Equal(t, n.w, loaded.w)
+	_, err = Load(file.Bytes(), hypot, mixer)
+	require.ErrorContains(t, err, "not a saved model")
+	_, err = LoadNetwork([]byte(golden(t)))
+	require.ErrorContains(t, err, "not a saved network")
 }
 
 func golden(tb testing.TB) string {
@@ -57,8 +74,15 @@ func TestDamagedModels(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(golden(f)))
+	f.Add([]byte(`{"format": "facetwork/eql-network", "version": 1, "inputs": 1,
+		"layers": [{"units": [{"unit": "sin", "count": 2}], "weights": [[1, 2], [3, 4]]}]}`))
 	f.Add(saved(f, randomModel(1, sample(1, 5, 3, 0, 1, 0, quadric), 0.5, Layer{Units: []Group{{Div, 1}, {Log, 1}, {Exp, 1}}}, Dense(1, ReLU))))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if n, err := LoadNetwork(data); err == nil {
+			inputs, _ := n.Dims()
+			_, err := n.Predict(mat.NewDense(1, inputs, nil))
+			require.NoError(t, err)
+		}
 		m, err := Load(data)
 		if err != nil {
 			return

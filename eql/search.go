@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/facetwork/facetwork/internal/kernel"
+	"sync"
 )
 
 // MinRows is the fewest rows that [Search] accepts.
@@ -19,10 +17,12 @@ const MinRows = 5
 // SearchOptions sets up [Search]. The zero value of a field means its default.
 type SearchOptions struct {
 	// Units are the functions that a formula may use besides sums and products.
-	// The default is Sin (which brings Cos), Div, Exp, Log and Sqrt; an empty slice
-	// gives polynomials.
+	// The default is Sin (which brings Cos), Div, Exp, Log, Sqrt, Tanh, Arcsin and
+	// Arctan; an empty slice gives polynomials.
 	Units []*Unit
-	// Restarts is the number of networks trained; default 192.
+	// Restarts is the most networks trained; default 64. Beside each, one formula
+	// is grown. The search stops sooner at an exact fit, or if its best formula is
+	// as good as the noise allows and has stood for a share of this number.
 	Restarts int
 	// MaxSize is the largest [Formula.Size] returned; default 60.
 	MaxSize int
@@ -31,6 +31,10 @@ type SearchOptions struct {
 	Validation *Data
 	// Start is a model whose formula is refitted and built upon.
 	Start *Model
+	// Dimensions, if set, gives the physical dimension of every input and of the
+	// target, by name. Only formulas whose dimensions agree are then tried, and their
+	// constants are pure numbers.
+	Dimensions map[string]Dimension
 
 	// Workers is the number of restarts run at once; default GOMAXPROCS.
 	Workers int
@@ -44,6 +48,7 @@ type SearchOptions struct {
 type Candidate struct {
 	Model   *Model
 	Formula *Formula
+	Verdict Verdict
 	// Train is measured on the rows fitted, and Validation on those held out. As
 	// they select the formula, the latter flatter it a little too.
 	Train, Validation Errors
@@ -58,14 +63,13 @@ type Result struct {
 	Table []Candidate
 }
 
-// round is the number of restarts that build on the same best formula.
-const round = 16
-
-// Search finds a short formula for d. It trains small networks of random
-// architecture, expands each into a formula, and shortens that step by step,
-// refitting its constants. Some of the later networks learn what the best formula
-// so far leaves unexplained; stepwise regression and power laws compete too.
-// Constants end up rounded to the digits that the data supports, and the models
+// Search finds a short formula for d, and says how far it explains the data.
+//
+// Formulas come from small networks of random architecture, from power laws, and
+// from stepwise regression on the target and on transforms of it. The best of them
+// grow, one unit at a time, as sparse networks whose weights include the powers of
+// their variables. They compete by the length of their description. Constants end
+// up merged, named or rounded to the digits that the data supports, and the models
 // returned compute exactly those formulas.
 //
 // If ctx ends first, Search returns its error along with the result so far.
@@ -74,40 +78,59 @@ func Search(ctx context.Context, d *Data, opts *SearchOptions) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.begin(ctx); err != nil {
+	if s.Dimensions != nil {
+		return s.searchDimensionless(ctx)
+	}
+	start, err := s.startingFormula(ctx)
+	if err != nil {
 		return nil, err
 	}
-	advance := progressCounter(s.Progress, int64(s.Restarts))
-	for done := 0; done < s.Restarts && ctx.Err() == nil; done += round {
-		found := make([][]entry, min(round, s.Restarts-done))
-		parallel(ctx, s.Workers, len(found), func(i int) {
-			found[i] = s.restart(ctx, done+i)
-			advance(1)
-		})
-		s.table = s.front(slices.Concat(s.table, slices.Concat(found...)))
-	}
-	stopped := ctx.Err()
-	result, err := s.finish(context.WithoutCancel(ctx))
+	stopped := s.explore(ctx, start)
+	ctx = context.WithoutCancel(ctx)
+	result, err := s.result(ctx, s.polished(ctx))
 	return result, cmp.Or(err, stopped)
 }
 
+// explore fills the pool, and returns the error of ctx if that cut it short.
+func (s *search) explore(ctx context.Context, start expr) error {
+	s.begin(ctx, start)
+	s.open(ctx)
+	s.run(ctx)
+	s.conclude(ctx)
+	return ctx.Err()
+}
+
+// search is the state of a Search. It changes only between rounds of jobs.
 type search struct {
 	SearchOptions
 	*searchData
-	table []entry // changes only between rounds
+	pool    pool
+	noise   noise
+	jobs    uint64 // begun so far; each has its own stream of random numbers
+	work    int64  // of all jobs
+	tapes   sync.Pool
+	changes []uint64 // the hashes of the changes of variables that have been searched
+
+	// settled says that the noise is no longer estimated.
+	settled bool
+
+	// leader is the best formula, and idle the growth steps for which it has stood.
+	leader entry
+	status Verdict
+	idle   int
 }
 
 func newSearch(d *Data, opts *SearchOptions) (*search, error) {
-	s := &search{}
+	s := &search{pool: pool{visits: map[uint64]int{}}, noise: evenNoise}
 	if opts != nil {
 		s.SearchOptions = *opts
 	}
-	s.Restarts, s.MaxSize = cmp.Or(s.Restarts, 192), cmp.Or(s.MaxSize, 60)
+	s.Restarts, s.MaxSize = cmp.Or(s.Restarts, defaultRestarts), cmp.Or(s.MaxSize, 60)
 	if s.Restarts < 0 || s.MaxSize < 0 || s.Workers < 0 {
 		return nil, errors.New("eql: Restarts, MaxSize and Workers must not be negative")
 	}
 	if s.Units == nil {
-		s.Units = []*Unit{Sin, Div, Exp, Log, Sqrt}
+		s.Units = []*Unit{Sin, Div, Exp, Log, Sqrt, Tanh, Arcsin, Arctan}
 	}
 	var all Layer
 	for _, u := range s.Units {
@@ -117,127 +140,109 @@ func newSearch(d *Data, opts *SearchOptions) (*search, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.searchData, err = newSearchData(d, s.Validation, s.Seed); err != nil {
-		return nil, err
-	}
-	s.units = s.Units
-	return s, nil
+	s.searchData, err = newSearchData(d, &s.SearchOptions)
+	return s, err
 }
 
-// begin enters what needs no network: the constant, stepwise regression, power
-// laws and the starting model. So there is always a result, and none worse than these.
-func (s *search) begin(ctx context.Context) error {
-	r := newRefiner(context.WithoutCancel(ctx), s.searchData, s.few)
-	mean := r.fit(constant(s.scaled.target.Shift))
-	r.ctx = ctx
-	r.dismantle(r.grow(mean, s.MaxSize))
-	for _, e := range r.powerLaws() {
-		r.dismantle(r.grow(r.descend(r.fit(e), 3), s.MaxSize))
+const defaultRestarts = 64
+
+func (s *search) refiner(ctx context.Context, stream uint64) *refiner {
+	r := &refiner{searchData: s.searchData, ctx: ctx, bar: s.leader.mse, rng: rand.New(rand.NewPCG(s.Seed, stream))}
+	// The constants of a mere approximation are unlikely to mean anything.
+	r.doubt = 0.5
+	if s.status == Approximate {
+		r.doubt = 3.5
 	}
-	if s.Start != nil {
-		if err := s.Start.accepts(s.train); err != nil {
-			return err
-		}
-		start := &Model{frame{slices.Clone(s.Start.inputs), s.Start.target}, s.Start.net}
-		for j, c := range s.plain.inputs {
-			start.inputs[j].Origin = c.Origin
-		}
-		d := failed
-		if e, ok := r.expand(start); ok {
-			d = r.fit(e)
-		}
-		if !finite(d.cost) && ctx.Err() == nil {
-			return fmt.Errorf("eql: the starting model is undefined on these rows, or has more than %d constants", maxConstants)
-		}
-		r.dismantle(r.improve(r.descend(d, 3)))
+	if t, ok := s.tapes.Get().(*tape); ok {
+		r.tape = *t
 	}
-	s.table = s.front(s.harvest(r))
-	return nil
+	r.tape.vars, r.tape.work, r.allowance = s.vars, 0, math.MaxInt64
+	return r
 }
 
-// restart trains network number i and returns the formulas that it leads to.
-func (s *search) restart(ctx context.Context, i int) []entry {
-	src := rand.NewPCG(s.Seed, uint64(i))
-	r := newRefiner(ctx, s.searchData, s.few)
-	best := s.table[s.choose(s.table)]
-	base, _ := r.expand(best.model)
-	var favoured []*Unit
-	for _, a := range base.functions() {
-		favoured = append(favoured, a.unit)
-	}
-	view, target := s.scaled, s.samples
-	if i >= round && i%3 == 0 {
-		view, target = s.residual(best.model)
-	} else {
-		base = nil
-	}
-	net := propose(ctx, src, drawLayers(rand.New(src), s.Units, favoured), target)
-	if net == nil {
-		return nil
-	}
-	e, ok := r.expand(&Model{view, net})
-	if !ok {
-		return nil
-	}
-	// A formula both longer and clearly worse than the best is not worth more work.
-	if d := r.descend(r.fit(sum(base, e)), 3); d.e.size() < best.size || d.mse < 1.3*best.mse+s.floor {
-		r.dismantle(r.grow(r.improve(d), s.MaxSize))
-	}
-	return s.harvest(r)
-}
+func (s *search) release(r *refiner) { s.tapes.Put(&r.tape) }
 
-// residual returns what m leaves unexplained, scaled, on up to manyRows rows.
-func (s *search) residual(m *Model) (frame, *samples) {
-	var y []float64
-	p := newPolisher(m.net, nil, s.all)
-	for b := range s.all.x {
-		y = append(y, p.run(b)...)
+// review judges a new leader, and weighs the rows for the noise that it leaves.
+func (s *search) review(ctx context.Context) {
+	leader := s.pool.leader(s.MaxSize)
+	if s.status != Unjudged && leader.cost > s.leader.cost-0.5 {
+		return
 	}
-	view := frame{s.scaled.inputs, column{Scale: math.Sqrt(kernel.Dot(y, y)/float64(len(y)) + s.floor)}}
-	kernel.Scale(y, -1/view.target.Scale, y)
-	return view, &samples{x: s.samples.x[:len(y)*len(view.inputs)], y: y}
-}
-
-// harvest judges those of r's drafts that could enter the table.
-func (s *search) harvest(r *refiner) []entry {
-	var out []entry
-	bar := math.Inf(1)
-	for _, size := range slices.Sorted(maps.Keys(r.best)) {
-		for _, e := range s.table {
-			if e.size <= size {
-				bar = min(bar, 1.2*e.mse)
-			}
+	r := s.refiner(ctx, s.jobs)
+	defer s.release(r)
+	s.leader, s.idle = leader, 0
+	if r.exact(leader.e, s.few) && r.exact(leader.e, s.held) {
+		s.status = Exact
+		if leader.e.constants() > fewConstants {
+			s.status = WithinNoise // Rounding is noise that a long formula may only imitate.
 		}
-		if d := r.best[size]; size <= s.MaxSize && d.mse <= bar {
-			e := s.judge(&Model{s.plain, r.compile(d.e).net}, size)
-			out = append(out, e)
-			bar = min(bar, e.mse)
-		}
+		return
 	}
-	return out
+	if !s.settled && s.train.Weights == nil && !leader.e.isConstant() {
+		s.reweigh(r, r.estimateNoise(leader.e))
+	}
+	s.status = r.verdict(s.leader, nil)
 }
 
-// finish fits the table's formulas on all rows, rounds them and chooses among them.
-func (s *search) finish(ctx context.Context) (*Result, error) {
-	parallel(ctx, s.Workers, len(s.table), func(i int) {
-		r, old := newRefiner(ctx, s.searchData, s.all), s.table[i]
-		e, _ := r.expand(old.model)
-		m := r.finish(e)
-		if e, ok := r.expand(m); ok {
-			if next := s.judge(m, e.size()); finite(next.mse) && next.size <= s.MaxSize {
-				s.table[i] = next
-			}
+// reweigh refits the pool for other noise.
+func (s *search) reweigh(r *refiner, n noise) {
+	similar := n.floor == s.noise.floor || math.Abs(math.Log(n.floor/s.noise.floor)) < 0.5
+	if similar || !r.weigh(n) {
+		return
+	}
+	s.noise = n
+	for _, e := range s.pool.entries {
+		if finite(r.fitOn(e.e, s.few, unnamed, 4, 1e-3)) {
+			e.e = r.tape.read()
+		}
+		r.keep(e.draft)
+	}
+	s.pool.entries = nil
+	s.pool.add(r.harvest())
+	s.leader = s.pool.leader(s.MaxSize)
+}
+
+// begin enters the constant, the power law and the starting model. So there is
+// always a result, and none worse than these.
+func (s *search) begin(ctx context.Context, start expr) {
+	s.do(context.WithoutCancel(ctx), func(r *refiner) {
+		r.keep(draft{e: constant(s.scaled.target.Shift)})
+		r.keep(r.fit(constant(s.scaled.target.Shift), freeCoefficients))
+	})
+	s.do(ctx, func(r *refiner) {
+		law := r.envelope()
+		r.simplify(r.fit(expr{r.rounded(law)}, freeCoefficients))
+		r.simplify(r.fit(expr{law}, freeCoefficients))
+		if start != nil {
+			r.shorten(r.simplify(r.fit(start, freeCoefficients)))
 		}
 	})
-	s.table = s.front(s.table)
-	result := &Result{}
-	for _, e := range s.table {
-		f, err := e.model.Formula()
-		if err != nil {
-			return nil, err
-		}
-		result.Table = append(result.Table, Candidate{e.model, f, score(e.model, s.train), score(e.model, s.validation)})
+}
+
+// startingFormula returns the formula of the starting model, whose functions it allows.
+func (s *search) startingFormula(ctx context.Context) (expr, error) {
+	if s.Start == nil {
+		return nil, nil
 	}
-	result.Best = result.Table[s.choose(s.table)]
-	return result, nil
+	if err := s.Start.accepts(s.train); err != nil {
+		return nil, err
+	}
+	start := &Model{frame: frame{slices.Clone(s.Start.inputs), s.Start.target}, net: s.Start.net}
+	for j, c := range s.plain.inputs {
+		start.inputs[j].Origin = c.Origin
+	}
+	g := expander{maxTerms: 100}
+	if s.Start.factored {
+		g.maxTerms = 0
+	}
+	e, ok := g.expand(start, s.vars)
+	if !ok || !finite(s.refiner(context.WithoutCancel(ctx), 0).fitOn(e, s.few, freeCoefficients, 0, 0)) {
+		return nil, fmt.Errorf("eql: the starting model is undefined on these rows, or has more than %d constants", maxConstants)
+	}
+	for _, l := range s.Start.net.layers {
+		for _, g := range l.Units {
+			s.allowed = append(s.allowed, g.Unit)
+		}
+	}
+	return e, nil
 }

@@ -1,144 +1,147 @@
 package eql
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/facetwork/facetwork/internal/kernel"
 )
 
 // searchData is the data of a search in the forms that its stages need.
 type searchData struct {
 	train, validation *Data
 	scaled, plain     frame   // as networks and as formulas see it
-	units             []*Unit // the functions allowed
-	positive          []bool  // for each input, whether formulas see only positive values
-	variance          float64 // of the target
-	floor             float64 // the squared error that counts as none
-	price             float64 // of a unit of size, in ln(mean squared error)
+	vars              []*atom // of formulas
+	// periods is, for each variable, the most periods of a wave that its values resolve.
+	periods   []float64
+	roundings []rounding // of the inputs, then of the target
 
-	samples        *samples // train, scaled
-	few, all, held *blocks  // plain: some of train, train and validation
+	allowed []*Unit   // the functions that formulas may use
+	unary   []*Unit   // those of one argument that are not powers
+	powers  []float64 // the simple powers that a new bracket may have
+	maxSize int
+
+	variance float64 // of the target
+	floor    float64 // the squared error that counts as none
+	count    float64 // of the rows, up to fewRows
+	// heldShare is the weight of the validation error in a formula's error.
+	heldShare float64
+
+	samples *samples // train, scaled
+	// some, few and all are ever more rows of train; held and allHeld of validation.
+	some, few, all, held, allHeld *rows
 }
 
-// Formulas are shortened on fewRows rows, and finally fitted on up to manyRows.
-const fewRows, manyRows = 1024, 32768
+// Formulas are screened on someRows rows, shortened on fewRows, and finally fitted
+// on up to manyRows.
+const someRows, fewRows, manyRows = 256, 1024, 32768
 
-func newSearchData(d, validation *Data, seed uint64) (*searchData, error) {
+func newSearchData(d *Data, o *SearchOptions) (*searchData, error) {
 	if err := d.Validate(); err != nil {
 		return nil, err
 	}
 	if len(d.X) < MinRows {
 		return nil, fmt.Errorf("eql: %d rows are too few to find a formula; it takes at least %d", len(d.X), MinRows)
 	}
-	var err error
-	if validation == nil {
-		validation, d, err = d.Split(heldOut, seed)
-	} else if err = d.matches(validation); err == nil {
-		// The first rows stand for all, so they must be in no particular order.
-		rng := rand.New(rand.NewPCG(seed, streamSplit))
-		d, validation = d.Subset(rng.Perm(len(d.X))), validation.Subset(rng.Perm(len(validation.X)))
-	}
-	if err != nil {
+	s := &searchData{maxSize: o.MaxSize}
+	if err := s.split(d, o); err != nil {
 		return nil, err
 	}
-	s := &searchData{train: d, validation: validation, scaled: newFrame(d, ScaleAll, Identity)}
-	s.plain, s.samples = s.scaled.unscaled(), newSamples(d, s.scaled)
-	plain := newSamples(d, s.plain)
-	s.few, s.all = newBlocks(plain, fewRows), newBlocks(plain, manyRows)
-	s.held = newBlocks(newSamples(validation, s.plain), manyRows)
-	mean, spread := moments(len(d.Y), func(i int) float64 { return d.Y[i] })
-	s.variance = spread * spread
-	s.floor = max(1e-20*s.variance, 1e-28*mean*mean, 1e-300)
-	n := float64(min(len(d.X)+len(validation.X), fewRows))
-	s.price = max(5, math.Log(n)) / n
+	s.setUnits(o.Units)
+	s.scaled = newFrame(s.train, ScaleAll, Identity)
+	if o.Dimensions != nil {
+		for j := range s.scaled.inputs {
+			s.scaled.inputs[j].Origin = 0 // A shift would be a constant with a dimension.
+		}
+	}
+	s.plain, s.samples = s.scaled.unscaled(), newSamples(s.train, s.scaled)
 	for j, c := range s.plain.inputs {
 		notPositive := func(x []float64) bool { return x[j] <= c.Origin }
-		s.positive = append(s.positive, !slices.ContainsFunc(d.X, notPositive) && !slices.ContainsFunc(validation.X, notPositive))
+		positive := !slices.ContainsFunc(s.train.X, notPositive) && !slices.ContainsFunc(s.validation.X, notPositive)
+		s.vars = append(s.vars, variable(j, positive))
 	}
+	s.all, s.allHeld = newRows(s.train, s.plain, s.vars, manyRows), newRows(s.validation, s.plain, s.vars, manyRows)
+	s.setRows()
+	for j := range s.vars {
+		distinct := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.all.x[j], s.allHeld.x[j]))))
+		s.periods = append(s.periods, float64(len(distinct)-1)/2)
+		written := make([]float64, len(s.few.y))
+		for i := range written {
+			written[i] = s.train.X[i][j]
+		}
+		s.roundings = append(s.roundings, roundingOf(written))
+	}
+	s.roundings = append(s.roundings, roundingOf(s.few.y))
+	mean, spread := moments(len(s.train.Y), func(i int) float64 { return s.train.Y[i] })
+	s.variance = spread * spread
+	s.floor = max(1e-24*s.variance, 1e-28*mean*mean, 1e-300)
+	s.count = float64(min(len(s.train.X)+len(s.validation.X), fewRows))
 	return s, nil
 }
 
-func (s *searchData) allows(u *Unit) bool { return slices.Contains(s.units, u) }
-
-// cost is the Bayesian information criterion per row, with the size of a formula
-// for its number of parameters. The rows are counted up to fewRows only, so a unit
-// of size must always cut the squared error by 0.7%: on a large table every
-// small flaw is significant, and formulas would grow without end. On a small
-// one the logarithm is raised to 5, as some of the many formulas tried fit by luck.
-func (s *searchData) cost(mse float64, size int) float64 {
-	return math.Log(mse+s.floor) + s.price*float64(size)
+func (s *searchData) split(d *Data, o *SearchOptions) (err error) {
+	if o.Validation == nil {
+		s.heldShare = heldOut
+		s.validation, s.train, err = d.Split(heldOut, o.Seed)
+		return err
+	}
+	if err := d.matches(o.Validation); err != nil {
+		return err
+	}
+	// The first rows stand for all, so they must be in no particular order.
+	rng := rand.New(rand.NewPCG(o.Seed, streamSplit))
+	s.heldShare = 0.5
+	s.train, s.validation = d.Subset(rng.Perm(len(d.X))), o.Validation.Subset(rng.Perm(len(o.Validation.X)))
+	return nil
 }
 
-// entry is a formula with its mean squared error, averaged over training and
-// validation data.
-type entry struct {
-	model *Model
-	size  int
-	mse   float64
+func (s *searchData) setRows() {
+	s.some, s.few, s.held = s.all.part(0, someRows), s.all.part(0, fewRows), s.allHeld.part(0, fewRows)
 }
 
-// judge scores a model in the plain frame. One that is undefined on a row, or has
-// a pole between two rows, gets an infinite error.
-func (s *searchData) judge(m *Model, size int) entry {
-	e, signs := entry{model: m, size: size}, map[[2]int]bool{}
-	for _, rows := range []*blocks{s.all, s.held} {
-		p := newPolisher(m.net, nil, rows)
-		for b := range rows.x {
-			miss := p.run(b)
-			e.mse += kernel.Dot(miss, miss) / float64(2*rows.rows)
-			if !finite(e.mse) || p.crossesPole(signs) {
-				return entry{m, size, math.Inf(1)}
-			}
+func (s *searchData) setUnits(units []*Unit) {
+	s.allowed = slices.Clone(units)
+	if s.allows(Sin) || s.allows(Cos) {
+		s.allowed = append(s.allowed, Sin, Cos)
+	}
+	for _, u := range s.allowed {
+		if u.Arity == 1 && !slices.Contains([]*Unit{Identity, Square, Sqrt}, u) && !slices.Contains(s.unary, u) {
+			s.unary = append(s.unary, u)
 		}
 	}
-	return e
-}
-
-// crossesPole reports whether a denominator in the last batch has another sign
-// than recorded for its layer and row.
-func (p *pass) crossesPole(signs map[[2]int]bool) bool {
-	for i := range p.net.layers {
-		for _, u := range p.net.layers[i].nodes {
-			if u.unit != Div {
-				continue
-			}
-			z := p.z[i][u.b*p.batch:][:p.batch]
-			positive, known := signs[[2]int{i, u.b}]
-			if !known {
-				positive = z[0] > 0
-				signs[[2]int{i, u.b}] = positive
-			}
-			if slices.ContainsFunc(z, func(v float64) bool { return v > 0 != positive }) {
-				return true
-			}
+	for _, p := range []float64{1, -1, 2, -2, 0.5, -0.5} {
+		if s.allowsPower(p) {
+			s.powers = append(s.powers, p)
 		}
 	}
-	return false
 }
 
-// front returns, by size, the entries more accurate than every shorter one.
-func (s *searchData) front(entries []entry) []entry {
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(a.size-b.size, cmp.Compare(a.mse, b.mse)) })
-	var out []entry
-	for _, e := range entries {
-		if finite(e.mse) && (out == nil || s.cost(e.mse, 0) < s.cost(out[len(out)-1].mse, 0)-1e-3) {
-			out = append(out, e)
-		}
-	}
-	return out
+func (s *searchData) allows(u *Unit) bool { return slices.Contains(s.allowed, u) }
+
+// realPowers reports whether formulas may have any power, as exp(p·log x).
+func (s *searchData) realPowers() bool { return s.allows(Exp) && s.allows(Log) }
+
+// maxPower is the largest power in a formula found.
+const maxPower = 24
+
+func (s *searchData) allowsPower(p float64) bool {
+	simple := (whole(p) || simplePower(p) && s.allows(Sqrt)) && (p > 0 || s.allows(Div))
+	return math.Abs(p) <= maxPower && (simple || s.realPowers())
 }
 
-// choose returns the index of the entry of least cost.
-func (s *searchData) choose(front []entry) int {
-	best := 0
-	for i, e := range front {
-		if s.cost(e.mse, e.size) < s.cost(front[best].mse, front[best].size) {
-			best = i
+// admits reports whether e keeps to the functions allowed.
+func (s *searchData) admits(e expr) bool {
+	ok := true
+	e.eachTerm(func(t term) {
+		ok = ok && finite(t.c)
+		for _, f := range t.factors {
+			ok = ok && s.allowsPower(f.power) && (f.rank() < 2 || s.allows(f.unit))
 		}
-	}
-	return best
+	})
+	return ok
 }
+
+// misfit is the nats that it takes to state errors of the given mean square, up to
+// a constant. The rows are counted up to fewRows only: on a large table every small
+// flaw is significant, and formulas would grow without end.
+func (s *searchData) misfit(mse float64) float64 { return s.count / 2 * math.Log(mse+s.floor) }

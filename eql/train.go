@@ -22,8 +22,9 @@ const divergedAdvice = "lower Rate, scale the data or use fewer layers"
 // heldOut is the share of the rows that validates when no data is given for it.
 const heldOut = 0.2
 
-// Train fits a network of a given architecture to d by Adam. To have the
-// architecture chosen, and a short formula as the result, use [Search].
+// Train fits a network of a given architecture to d. It is [Minimize] with scaling,
+// restarts and names for the columns. To have the architecture chosen, and a short
+// formula as the result, use [Search].
 //
 // If ctx ends first, Train returns its error, along with the best network so far
 // if any had begun.
@@ -57,38 +58,21 @@ func Train(ctx context.Context, d *Data, opts *Options) (*Model, error) {
 		data.groups = d.byGroup()
 	}
 
-	type outcome struct {
-		model *Model
-		mse   float64
-		err   error
-	}
 	outcomes := make([]outcome, o.Restarts)
 	advance := progressCounter(o.Progress, int64(o.Steps)*int64(o.Restarts))
 	parallel(ctx, o.Workers, o.Restarts, func(i int) {
-		rng, net, out := rand.NewPCG(o.Seed, uint64(i)), start.net.clone(), &outcomes[i]
-		if o.Start == nil {
-			net.randomise(rand.New(rng))
-			net.aimAt(data.y)
+		out := &outcomes[i]
+		out.model, out.err = o.restart(ctx, i, start, d, data, advance)
+		if out.model != nil && o.Restarts > 1 {
+			out.loss = newSamples(validation, start.frame).meanLoss(out.model.net, o.Loss)
 		}
-		if out.err = newTrainer(net, data, o, rng).run(ctx, advance); errors.Is(out.err, ErrDiverged) {
-			return
-		}
-		m := &Model{start.frame, net.compact()}
-		if out.err == nil {
-			if out.err = m.checkConverged(d); out.err != nil {
-				return
-			}
-		}
-		out.model = m
-		if o.Restarts > 1 {
-			if out.mse = score(m, validation).MSE; !finite(out.mse) {
-				out.mse = math.Inf(1)
-			}
+		if !finite(out.loss) {
+			out.loss = math.Inf(1)
 		}
 	})
 	var best outcome
 	for _, out := range outcomes {
-		if out.model != nil && (best.model == nil || out.mse < best.mse) {
+		if out.model != nil && (best.model == nil || out.loss < best.loss) {
 			best = out
 		}
 	}
@@ -96,6 +80,37 @@ func Train(ctx context.Context, d *Data, opts *Options) (*Model, error) {
 		return nil, cmp.Or(ctx.Err(), outcomes[0].err)
 	}
 	return best.model, ctx.Err()
+}
+
+// outcome is that of one restart, with its loss on the validation data.
+type outcome struct {
+	model *Model
+	loss  float64
+	err   error
+}
+
+// restart trains network number i. If ctx ends, it returns the network so far with the error.
+func (o *Options) restart(ctx context.Context, i int, start *Model, d *Data, data *samples, advance func(int)) (*Model, error) {
+	rng, net := rand.NewPCG(o.Seed, uint64(i)), start.net.Clone()
+	if o.Start == nil {
+		net.randomise(rand.New(rng))
+		net.aimAt(data.y)
+	}
+	t, err := newTrainer(net, data, o.recipe(), rng)
+	if err != nil {
+		return nil, err
+	}
+	stopped := t.run(ctx, advance)
+	if errors.Is(stopped, ErrDiverged) {
+		return nil, stopped
+	}
+	m := &Model{frame: start.frame, net: net.compact()}
+	if stopped == nil {
+		if err := m.checkConverged(d, o.Loss == nil); err != nil {
+			return nil, err
+		}
+	}
+	return m, stopped
 }
 
 // startingModel returns o.Start, or else o's architecture with zero weights.
@@ -107,12 +122,12 @@ func (o *Options) startingModel(d *Data) (*Model, error) {
 	if err := checkLayers(len(d.X[0]), layers); err != nil {
 		return nil, err
 	}
-	return &Model{newFrame(d, o.Scaling, o.Output), newNetwork(len(d.X[0]), layers)}, nil
+	return &Model{frame: newFrame(d, o.Scaling, o.Output), net: newNetwork(len(d.X[0]), layers)}, nil
 }
 
 // aimAt starts the output at the mean of y. A ReLU that starts below zero has no
 // gradient, and Adam would take thousands of steps to reach an unscaled mean.
-func (n *network) aimAt(y []float64) {
+func (n *Network) aimAt(y []float64) {
 	l := n.last()
 	if u := l.nodes[0].unit; u == Identity || u == ReLU {
 		mean, _ := moments(len(y), func(i int) float64 { return y[i] })
@@ -123,17 +138,18 @@ func (n *network) aimAt(y []float64) {
 }
 
 // checkConverged catches the runs that blew up without overflowing: those that
-// end undefined on a training row, or far worse than a constant. It looks at up
-// to 4096 rows.
-func (m *Model) checkConverged(d *Data) error {
+// end undefined on a training row, or, if the loss is the squared error, far worse
+// than a constant. It looks at up to 4096 rows.
+func (m *Model) checkConverged(d *Data, squared bool) error {
 	var rows []int
 	for i := 0; i < len(d.X); i += len(d.X)/4096 + 1 {
 		rows = append(rows, i)
 	}
 	e := score(m, d.Subset(rows))
 	_, spread := moments(len(d.Y), func(i int) float64 { return d.Y[i] })
-	if !(e.RMSE <= 10*max(spread, m.target.Scale)) {
-		return fmt.Errorf("%w: the RMS error ends at %.3g, for a target that varies by %.3g; %s", ErrDiverged, e.RMSE, spread, divergedAdvice)
+	if !finite(e.RMSE) || squared && e.RMSE > 10*max(spread, m.target.Scale) {
+		return fmt.Errorf("%w: the RMS error ends at %.3g, for a target that varies by %.3g; %s",
+			ErrDiverged, e.RMSE, spread, divergedAdvice)
 	}
 	return nil
 }

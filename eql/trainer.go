@@ -2,70 +2,91 @@ package eql
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/facetwork/facetwork/internal/kernel"
 )
 
-// samples is data as the network sees it.
-type samples struct {
-	x, y   []float64 // x is row-major
-	groups [][]int   // the rows of each group, if batches are balanced
+// recipe is how a network is trained. Minimize, Train and Search each write one.
+type recipe struct {
+	Settings
+	loss    Loss
+	penalty Penalty
+	method  Method
 }
 
-func newSamples(d *Data, f frame) *samples {
-	s := &samples{x: make([]float64, 0, len(d.X)*len(f.inputs)), y: make([]float64, len(d.Y))}
-	for i, x := range d.X {
-		for j, v := range x {
-			s.x = append(s.x, f.inputs[j].scaled(v))
-		}
-		s.y[i] = f.target.scaled(d.Y[i])
-	}
-	return s
-}
-
-// trainer runs Adam on one network.
+// trainer follows a recipe on one network.
 type trainer struct {
 	*pass
-	opts *Options
-	data *samples
-	adam *kernel.Adam
+	recipe
+	data   *samples
+	update Update
 
-	grad  []float64
-	part  []float64 // the gradient of one pass
-	l1    []float64 // the penalty on each weight
-	keep  []float64 // once pruned, 0 for the weights held at zero and 1 for the others
-	y     []float64
-	group int // the next to be drawn from
+	grad []float64
+	part []float64 // the gradient of one pass
+	l1   []float64 // if the penalty is L1, its strength on each weight
+	keep []float64 // once pruned, 0 for the weights held at zero and 1 for the others
+	// gradViews and weightViews are what any other penalty sees.
+	gradViews, weightViews []*mat.Dense
+
+	drawn           []int     // the rows in the pass
+	outputs, slopes []float64 // of one of them
+	group           int       // the next to be drawn from
 }
 
 // passRows is the most rows in one pass. A larger batch takes several, which keeps
 // the buffers in the processor's first cache.
 const passRows = 32
 
-func newTrainer(net *network, data *samples, opts *Options, rng *rand.PCG) *trainer {
-	passes := (opts.Batch-1)/passRows + 1
-	size := (opts.Batch-1)/passes + 1
-	t := &trainer{pass: newPass(net, size), opts: opts, data: data,
-		adam: kernel.NewAdam(len(net.w), opts.Beta1, opts.Beta2, opts.Epsilon),
-		grad: make([]float64, len(net.w)), l1: make([]float64, len(net.w)), part: make([]float64, len(net.w)), y: make([]float64, size)}
+func newTrainer(net *Network, data *samples, r recipe, rng *rand.PCG) (*trainer, error) {
+	var err error
+	if r.Settings, err = r.withDefaults(); err != nil {
+		return nil, err
+	}
+	if r.method == nil {
+		r.method = Adam{}
+	}
+	passes := (r.Batch-1)/passRows + 1
+	size := (r.Batch-1)/passes + 1
+	_, outputs := net.Dims()
+	t := &trainer{pass: newPass(net, size), recipe: r, data: data, drawn: make([]int, size),
+		grad: make([]float64, len(net.w)), part: make([]float64, len(net.w)),
+		outputs: make([]float64, outputs), slopes: make([]float64, outputs)}
+	if t.update, err = r.method.Start(len(net.w)); err != nil {
+		return nil, err
+	}
 	first := &net.layers[0]
-	t.rng, t.share, t.rows = rng, 1/float64(opts.Batch), make([]float64, size*first.stride)
+	t.rng, t.share, t.rows = rng, 1/float64(r.Batch), make([]float64, size*first.stride)
 	for i := range size {
 		t.rows[i*first.stride+first.in] = 1
 	}
-	for i := range net.layers {
-		l := &net.layers[i]
+	t.gradViews, t.weightViews = net.views(t.grad, 0), net.views(net.w, 0)
+	if strength, ok := r.penalty.(L1); ok {
+		if !(strength >= 0 && finite(float64(strength))) {
+			return nil, errors.New("eql: L1 must be finite and not negative")
+		}
+		t.l1 = make([]float64, len(net.w))
+		net.eachWeight(func(i int) { t.l1[i] = float64(strength) })
+	}
+	return t, nil
+}
+
+// eachWeight visits the indices of the weights that are not biases or padding.
+func (n *Network) eachWeight(visit func(i int)) {
+	for _, l := range n.layers {
 		for r := range l.rows {
-			fill(l.row(t.l1, r)[:l.in], opts.L1)
+			for j := range l.in {
+				visit(l.offset + r*l.stride + j)
+			}
 		}
 	}
-	return t
 }
 
 // below returns a random number in [0, n), with a bias under n/2^64.
@@ -76,32 +97,60 @@ func (t *trainer) below(n int) int {
 
 // draw puts n random rows into the pass.
 func (t *trainer) draw(n int) {
-	width, stride := t.net.layers[0].in, t.net.layers[0].stride
+	width, stride, rows := t.net.layers[0].in, t.net.layers[0].stride, t.data.rows()
+	t.drawn = t.drawn[:n]
 	for i := range n {
 		var r int
 		if groups := t.data.groups; groups != nil {
 			t.group = (t.group + 1) % len(groups)
 			r = groups[t.group][t.below(len(groups[t.group]))]
 		} else {
-			r = t.below(len(t.data.y))
+			r = t.below(rows)
 		}
-		t.y[i] = t.data.y[r]
+		t.drawn[i] = r
 		copy(t.rows[i*stride:], t.data.x[r*width:][:width])
 	}
 	kernel.Transpose(t.batch, stride, t.in[0], t.batch, t.rows)
 }
 
-// batchGradient sets t.grad for a new batch, and returns its mean squared error.
+// differentiate replaces the outputs of the pass by the derivatives of the batch's
+// loss, and returns the pass's part of that loss.
+func (t *trainer) differentiate(values []float64) (total float64) {
+	for k := range t.outputs {
+		clear(values[k*t.batch:][len(t.drawn):t.batch])
+	}
+	loss, targets := t.loss, t.data.targets
+	if loss == nil && targets == 1 && t.data.weights == nil {
+		for i, r := range t.drawn {
+			values[i] -= t.data.y[r]
+		}
+		total = kernel.Dot(values, values) * t.share
+		kernel.Scale(values, 2*t.share, values)
+		return total
+	}
+	if loss == nil {
+		loss = SquaredError
+	}
+	for i, r := range t.drawn {
+		for k := range t.outputs {
+			t.outputs[k], t.slopes[k] = values[k*t.batch+i], 0
+		}
+		share := t.share * t.data.weight(r)
+		total += share * loss(t.slopes, t.outputs, t.data.y[r*targets:][:targets])
+		for k, slope := range t.slopes {
+			values[k*t.batch+i] = share * slope
+		}
+	}
+	return total
+}
+
+// batchGradient sets t.grad for a new batch, and returns its loss.
 func (t *trainer) batchGradient() (loss float64) {
-	for done := 0; done < t.opts.Batch; done += t.batch {
-		n := min(t.batch, t.opts.Batch-done)
-		t.draw(n)
-		miss := t.forward()
-		floats.Sub(miss, t.y)
-		clear(miss[n:])
-		loss += kernel.Dot(miss, miss) * t.share
-		kernel.Scale(miss, 2*t.share, miss)
-		t.backward(miss)
+	for done := 0; done < t.Batch; done += t.batch {
+		t.draw(min(t.batch, t.Batch-done))
+		values := t.forward()
+		loss += t.differentiate(values)
+		t.backward(values)
 		if done == 0 {
 			t.gradient(t.grad)
 		} else {
@@ -112,35 +161,47 @@ func (t *trainer) batchGradient() (loss float64) {
 	return loss
 }
 
-// step makes one update and returns the batch's mean squared error before it.
+// step makes one update and returns the batch's loss before it.
 func (t *trainer) step(rate float64, penalise bool) float64 {
 	loss := t.batchGradient()
 	if penalise {
-		kernel.AddSign(t.grad, t.l1, t.net.w)
+		t.penalise()
 	}
-	t.adam.Step(t.net.w, t.grad, rate)
+	t.update(t.net.w, t.grad, rate)
 	if t.keep != nil {
 		kernel.Mul(t.net.w, t.net.w, t.keep)
 	}
 	return loss
 }
 
-func (t *trainer) prune() {
-	t.keep = make([]float64, len(t.net.w))
-	for i, w := range t.net.w {
-		if t.l1[i] == 0 || math.Abs(w) >= t.opts.Prune {
-			t.keep[i] = 1
+func (t *trainer) penalise() {
+	if t.l1 != nil {
+		kernel.AddSign(t.grad, t.l1, t.net.w)
+		return
+	}
+	for i, weights := range t.weightViews {
+		if !weights.IsEmpty() {
+			t.penalty.AddGradient(i, t.gradViews[i], weights)
 		}
 	}
+}
+
+func (t *trainer) prune() {
+	t.keep = make([]float64, len(t.net.w))
+	fill(t.keep, 1)
+	t.net.eachWeight(func(i int) {
+		if math.Abs(t.net.w[i]) < t.Prune {
+			t.keep[i] = 0
+		}
+	})
 	kernel.Mul(t.net.w, t.net.w, t.keep)
 }
 
 // run follows the schedule, telling advance of the steps it has made.
 func (t *trainer) run(ctx context.Context, advance func(steps int)) error {
 	const stretch = 128
-	o := t.opts
-	for done := 0; done < o.Steps; {
-		n := min(stretch, o.Steps-done)
+	for done := 0; done < t.Steps; {
+		n := min(stretch, t.Steps-done)
 		for range n {
 			if err := t.scheduledStep(done); err != nil {
 				return err
@@ -148,7 +209,7 @@ func (t *trainer) run(ctx context.Context, advance func(steps int)) error {
 			done++
 		}
 		advance(n)
-		if err := ctx.Err(); err != nil && done < o.Steps {
+		if err := ctx.Err(); err != nil && done < t.Steps {
 			return err
 		}
 	}
@@ -156,21 +217,20 @@ func (t *trainer) run(ctx context.Context, advance func(steps int)) error {
 }
 
 func (t *trainer) scheduledStep(step int) error {
-	o := t.opts
-	at := float64(step) / float64(o.Steps)
-	rate := o.Rate
-	if at > 0.5 {
-		rate *= 0.505 - 0.495*math.Cos(2*math.Pi*at)
-	}
-	penalise := o.L1 > 0
-	if penalise && o.Schedule == Phased {
+	at := float64(step) / float64(t.Steps)
+	penalise := t.penalty != nil
+	if penalise && t.Schedule == Phased {
 		penalise = at >= 0.25 && at < 0.95
 		if at >= 0.95 && t.keep == nil {
 			t.prune()
 		}
 	}
-	if loss := t.step(rate, penalise); !finite(loss) {
-		return fmt.Errorf("%w: the error is %v at step %d; %s", ErrDiverged, loss, step+1, divergedAdvice)
+	loss := t.step(t.Rate*t.Decay(at), penalise)
+	if !finite(loss) {
+		return fmt.Errorf("%w: the loss is %v at step %d; %s", ErrDiverged, loss, step+1, divergedAdvice)
+	}
+	if t.Record != nil {
+		return t.Record(step+1, loss)
 	}
 	return nil
 }

@@ -38,8 +38,17 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// prepare checks the arguments of a learner, and fills in the defaults.
+// prepare is prepareWeighted for the learners that weigh all rows alike.
 func prepare(ctx context.Context, d *eql.Data, opts *Options) (Options, error) {
+	o, err := prepareWeighted(ctx, d, opts)
+	if err == nil && d.Weights != nil {
+		err = errors.New("baseline: only the MLP takes Data.Weights")
+	}
+	return o, err
+}
+
+// prepareWeighted checks the arguments of a learner, and fills in the defaults.
+func prepareWeighted(ctx context.Context, d *eql.Data, opts *Options) (Options, error) {
 	var o Options
 	if opts != nil {
 		o = *opts
@@ -68,7 +77,7 @@ type Learner func(ctx context.Context, d *eql.Data, opts *Options) (eql.Predicto
 // training settings for it, so it gets those of [eql.PaperOptions] without the
 // penalty. The predictor is an [*eql.Model].
 func MLP(ctx context.Context, d *eql.Data, opts *Options) (eql.Predictor, error) {
-	o, err := prepare(ctx, d, opts)
+	o, err := prepareWeighted(ctx, d, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +106,7 @@ type Validation struct {
 // CrossValidate deals the rows at random into parts, and predicts each part with
 // a model learnt from the others. It hands opts on to learn.
 func CrossValidate(ctx context.Context, d *eql.Data, learn Learner, opts *Options) (*Validation, error) {
-	o, err := prepare(ctx, d, opts)
+	o, err := prepareWeighted(ctx, d, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -33,9 +33,11 @@ func newProgram(app *cli.App) *program {
 	f.StringVar(&p.plot, "plot", "", "draw the fit in this .png, .svg or .pdf `file`")
 	f.StringVar(&p.model, "model", "", "predict with the model in this `file`; with no input, print its formula")
 	f.StringVar(&p.start, "start", "", "build on the model in this `file`")
-	f.IntVar(&p.search.Restarts, "restarts", 0, "number of networks to train (default 192)")
+	f.IntVar(&p.search.Restarts, "restarts", 0, "most networks to train, and formulas to grow (default 64)")
 	f.IntVar(&p.search.MaxSize, "max-size", 0, "largest size of a formula (default 60)")
-	f.Func("functions", "`names` of the functions allowed besides sums and products, or none (default sin,div,exp,log,sqrt; also tanh, sigmoid, relu)", p.setUnits)
+	f.Func("functions", "`names` of the functions allowed besides sums and products, or none "+
+		"(default sin,div,exp,log,sqrt,tanh,arcsin,arctan; also arccos, sigmoid, relu)", p.setUnits)
+	f.Func("units", "the SI unit of every column, as a `list` such as force=N,mass=kg,ratio=1; formulas then agree with them", p.setDimensions)
 	choice(f, "delimiter", "what separates cells: comma, semicolon, tab, bar or space", &p.format.Delimiter, map[string]rune{
 		"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "bar": '|', "|": '|', "space": ' '})
 	choice(f, "decimal", "the decimal mark: point or comma", &p.format.Decimal, map[string]rune{"point": '.', ".": '.', "comma": ',', ",": ','})
@@ -70,14 +72,35 @@ func (p *program) setUnits(list string) error {
 	return nil
 }
 
+func (p *program) setDimensions(list string) error {
+	if p.search.Dimensions == nil {
+		p.search.Dimensions = map[string]eql.Dimension{}
+	}
+	for item := range strings.SplitSeq(list, ",") {
+		name, unit, ok := strings.Cut(item, "=")
+		name = strings.TrimSpace(name)
+		if _, repeated := p.search.Dimensions[name]; !ok || repeated {
+			return fmt.Errorf("%q must be NAME=UNIT, for a column not named before", item)
+		}
+		d, err := eql.ParseDimension(unit)
+		if err != nil {
+			return err
+		}
+		p.search.Dimensions[name] = d
+	}
+	return nil
+}
+
 func (p *program) plotFormat() string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(p.plot), "."))
 }
 
+var learningFlags = []string{"target", "inputs", "ignore", "save", "plot", "start", "restarts", "max-size", "functions", "units"}
+
 func (p *program) checkFlags() error {
 	var learning string
 	p.Flags.Visit(func(f *flag.Flag) {
-		if slices.Contains([]string{"target", "inputs", "ignore", "save", "plot", "start", "restarts", "max-size", "functions"}, f.Name) {
+		if slices.Contains(learningFlags, f.Name) {
 			learning = f.Name
 		}
 	})
@@ -86,6 +109,8 @@ func (p *program) checkFlags() error {
 		return cli.UsageError("-" + learning + " is for learning, and does not go with -model")
 	case p.model != "" && p.test != "" && len(p.Args) > 0:
 		return cli.UsageError("with -model, give either -test or files to predict")
+	case p.start != "" && p.search.Dimensions != nil:
+		return cli.UsageError("-start does not go with -units")
 	case len(p.Args) > 1 && p.save+p.plot != "":
 		return cli.UsageError("-save and -plot take one input file")
 	case p.search.Restarts < 0 || p.search.MaxSize < 0:

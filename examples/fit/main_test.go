@@ -25,11 +25,13 @@ func TestMain(m *testing.M) {
 func workspace(t *testing.T) (string, func(args string) (stdout, stderr string, status int)) {
 	t.Helper()
 	dir, train := t.TempDir(), "name,u,y,v\n"
+	lawless := "x,y\n"
 	for i := range 30 {
+		lawless += fmt.Sprintf("%d,%d\n", i, i*i*i*i*i%101)
 		train += fmt.Sprintf("r%d,%d,%d,%d\n", i, i%7, 2*(i%7)*(i%5)+1, i%5)
 	}
 	for name, text := range map[string]string{"train.csv": train, "test.csv": "v;y;u\n10;201;10\n", "off.csv": "u,v,y\n1,1,7\n",
-		"text.csv": "u,y\n1,2\ntwo,3\n", "gap.csv": "u,v,y\n1,2,3\n1,,3\n4,5,6\n"} {
+		"lawless.csv": lawless, "text.csv": "u,y\n1,2\ntwo,3\n", "gap.csv": "u,v,y\n1,2,3\n1,,3\n4,5,6\n"} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
 	self, err := os.Executable()
@@ -52,11 +54,12 @@ func TestLearnSaveAndPredict(t *testing.T) {
 		out, stderr, status := fit(learn + "-json -save m.json -plot p.svg -test " + test)
 		require.Zero(t, status, stderr)
 		var got struct {
-			Formula string
+			Formula, Verdict string
 			RMSE    *float64 `json:"test_rmse"`
 		}
 		require.NoError(t, json.Unmarshal([]byte(out), &got))
 		require.Equal(t, "2*u*v + 1", got.Formula)
+		require.Equal(t, "exact", got.Verdict)
 		require.Equal(t, &rmse, got.RMSE)
 	}
 	require.FileExists(t, filepath.Join(dir, "p.svg"))
@@ -70,14 +73,22 @@ func TestLearnSaveAndPredict(t *testing.T) {
 
 func TestBuiltInCase(t *testing.T) {
 	_, fit := workspace(t)
-	out, _, status := fit("-restarts 2")
-	require.Zero(t, status)
-	require.Regexp(t, `^period = 6\.28\d*\*sqrt\(length\)/sqrt\(g\)\n`, out)
+	for _, args := range []string{"", "-units period=s,length=cm,g=m/s^2"} {
+		out, stderr, status := fit(args)
+		require.Zero(t, status, stderr)
+		require.Contains(t, out, "period = 2*pi*sqrt(length/g)\nThe formula is as good as the noise allows")
+	}
+}
+
+func TestNothingFoundIsSaidInWords(t *testing.T) {
+	_, fit := workspace(t)
+	out, _, _ := fit("-restarts 2 lawless.csv")
+	require.Contains(t, out, "No formula was found that does better than a constant.")
 }
 
 func TestTimeoutKeepsTheBestSoFar(t *testing.T) {
 	dir, fit := workspace(t)
-	out, stderr, status := fit(learn + "-restarts 1000000 -timeout 50ms -save m.json")
+	out, stderr, status := fit("-restarts 1000000 -timeout 50ms -save m.json lawless.csv")
 	require.Equal(t, 1, status)
 	require.Contains(t, stderr, "best formula so far")
 	require.Contains(t, out, "y = ")
@@ -98,6 +109,8 @@ func TestFailures(t *testing.T) {
 		{learn + "-save train.csv", "would overwrite", 2},
 		{learn + "-plot p.gif", "must end in", 2},
 		{"-model m.json -target y", "does not go with -model", 2},
+		{"-units u=furlong", "not an SI unit", 2},
+		{learn + "-units u=m,y=m", `no dimension is given for "v"`, 1},
 		{"-functions gamma", `no function "gamma"`, 2},
 	} {
 		out, stderr, status := fit(c.args)

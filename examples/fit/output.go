@@ -48,6 +48,9 @@ func (p *program) report(best eql.Candidate, table []eql.Candidate, test *eql.Da
 func (p *program) printText(best eql.Candidate, table []eql.Candidate, sets []measured) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s = %v\n", best.Model.Target(), best.Formula)
+	if best.Verdict != eql.Unjudged {
+		fmt.Fprintln(&b, best.Verdict.Explain())
+	}
 	if sets != nil {
 		fmt.Fprintf(&b, "\n%-10s %8s %10s %10s %10s\n", "", "rows", "RMS error", "largest", "R²")
 	}
@@ -55,14 +58,14 @@ func (p *program) printText(best eql.Candidate, table []eql.Candidate, sets []me
 		fmt.Fprintf(&b, "%-10s %8d %10.4g %10.4g %10.6f\n", s.name, s.Rows, s.RMSE, s.Max, s.R2)
 	}
 	if table != nil {
-		fmt.Fprintf(&b, "\n  size  validation RMS  formula\n")
+		fmt.Fprintf(&b, "\n  size  validation RMS  verdict      formula\n")
 	}
 	for _, c := range table {
 		mark := " "
 		if c.Model == best.Model {
 			mark = "*"
 		}
-		fmt.Fprintf(&b, "%s %4d  %14.4g  %v\n", mark, c.Formula.Size(), c.Validation.RMSE, c.Formula)
+		fmt.Fprintf(&b, "%s %4d  %14.4g  %-11v  %v\n", mark, c.Formula.Size(), c.Validation.RMSE, c.Verdict, c.Formula)
 	}
 	fmt.Fprintf(&b, "\nLaTeX  %s\nSymPy  %s\n\n%s", best.Formula.LaTeX(), best.Formula.SymPy(), best.Formula.Go())
 	_, err := p.Out.Write([]byte(b.String()))
@@ -74,10 +77,11 @@ func (p *program) printJSON(best eql.Candidate, table []eql.Candidate, sets []me
 		Size    int     `json:"size"`
 		RMSE    float64 `json:"validation_rmse"`
 		Formula string  `json:"formula"`
+		Verdict string  `json:"verdict"`
 	}
 	entries := []entry{}
 	for _, c := range table {
-		entries = append(entries, entry{c.Formula.Size(), c.Validation.RMSE, c.Formula.String()})
+		entries = append(entries, entry{c.Formula.Size(), c.Validation.RMSE, c.Formula.String(), c.Verdict.String()})
 	}
 	tableJSON, err1 := json.Marshal(entries)
 	inputsJSON, err2 := json.Marshal(best.Model.Inputs())
@@ -88,6 +92,9 @@ func (p *program) printJSON(best eql.Candidate, table []eql.Candidate, sets []me
 	row := out.NewRow()
 	row.String("target", best.Model.Target())
 	row.String("formula", best.Formula.String())
+	if best.Verdict != eql.Unjudged {
+		row.String("verdict", best.Verdict.String())
+	}
 	row.Int("size", best.Formula.Size())
 	for _, s := range sets {
 		row.Int(s.name+"_rows", s.Rows)
