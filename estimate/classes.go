@@ -58,7 +58,7 @@ func (j *job) twoFaces(ctx context.Context, frsts Bound) (n Number, classes *big
 			Seed: j.Seed, Workers: j.Workers, Progress: j.Progress,
 		})
 		if err == nil {
-			n = n.withEstimate(e.Log10, e.StdErr)
+			n = n.withEstimate(e)
 			likely = n.Log10
 		} else if !triangulate.OutOfReach(err) {
 			return n, nil, err

@@ -4,12 +4,15 @@
 //
 // [FRST] always returns proven lower and upper bounds. Where the budget allows
 // it returns the exact number; beyond that, an estimate sampled from the FRSTs
-// themselves, with its standard error; and where the sampler cannot vouch for
-// its error, the bounds alone. [Result.Method] says which. Budgets count work
-// and not time, so a result depends on the polytope, the effort and the seed,
-// and not on the machine's speed, the workers or the coordinates.
+// themselves, with a 95% interval; and where no sampler can vouch for an interval,
+// the bounds, with a higher lower bound at 99% confidence if one is found.
+// [Result.Method] says which.
+//
+// Budgets count work and not time, so a result depends on the polytope, the effort
+// and the seed, and not on the machine's speed, the workers or the coordinates.
 //
 // The points triangulated are those of [triangulate.ToricPoints], and
-// triangulations are not identified under automorphisms. The proofs of the bounds
-// and the limits of the estimates are in docs/triangulation-numbers.md.
+// triangulations are not identified under automorphisms. The limits of the
+// estimates are in docs/triangulation-numbers.md, and the proofs of the bounds in
+// docs/two-faces.md.
 package estimate

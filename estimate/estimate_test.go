@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -13,6 +15,7 @@ import (
 	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
@@ -130,4 +133,48 @@ func TestErrors(t *testing.T) {
 	cancel()
 	_, err = estimate.FRST(ctx, p, nil)
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func weighted(t *testing.T, line string) *lattice.Polytope {
+	for r, err := range polyio.Read(strings.NewReader(line), "weights", nil) {
+		require.NoError(t, err)
+		p, err := lattice.NewPolytope(r.Points)
+		require.NoError(t, err)
+		return p
+	}
+	t.Fatal("no polytope")
+	return nil
+}
+
+// The first polytope's estimate lies at its proven upper bound, where an error bar
+// on both sides would pass it.
+func TestIntervalsStayInsideTheBounds(t *testing.T) {
+	var total estimate.Total
+	for _, line := range []string{"60 3 4 8 15 30", "42 2 3 4 12 21", "23 2 3 5 6 7"} {
+		r := frst(t, weighted(t, line), estimate.Options{Side: lattice.M, Classes: true})
+		require.Equal(t, estimate.Sampled, r.Method)
+		total.Add(r)
+		for _, n := range []estimate.Number{r.Number, *r.TwoFace, total.Sum(), *total.TwoFace()} {
+			lower, upper := n.Log10Bounds()
+			assert.True(t, slices.IsSorted([]float64{lower, n.Low, n.Log10, n.High, upper}), "%v", n)
+			assert.Equal(t, n.Method == estimate.Sampled, n.Low < n.High, "%v", n)
+		}
+	}
+}
+
+func TestTheSamplerIsChosenBySize(t *testing.T) {
+	small := frst(t, cube(t, rand.New(rand.NewPCG(1, 1)), 1), estimate.Options{})
+	assert.Equal(t, estimate.Fronts, small.Sampler)
+
+	p := weighted(t, "140 1 14 20 35 70")
+	large := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.25})
+	require.Equal(t, estimate.Annealing, large.Sampler)
+	require.Equal(t, estimate.Sampled, large.Method)
+	assert.True(t, math.IsNaN(large.AtLeast))
+
+	hurried := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.01})
+	require.Equal(t, estimate.Bounds, hurried.Method)
+	lower, _ := hurried.Log10Bounds()
+	assert.True(t, lower < hurried.AtLeast && hurried.AtLeast < large.High, "%v, but %v", hurried, large)
+	assert.Contains(t, hurried.String(), "with 99% confidence")
 }

@@ -3,7 +3,6 @@ package estimate
 import (
 	"context"
 	"hash/fnv"
-	"math"
 
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
@@ -69,37 +68,4 @@ func FRST(ctx context.Context, p *lattice.Polytope, opts *Options) (Result, erro
 		r.TwoFace, r.Classes = &twoFace, classes
 	}
 	return r, nil
-}
-
-// refine goes from the bounds to a count or an estimate. The estimate comes first
-// because it is cheap and tells whether the count is.
-func (j *job) refine(ctx context.Context, n Number) (Number, error) {
-	most, likely := math.Log10(float64(j.scaled(exactTriangulations))), log10(n.Lower.Value)
-	if log10(n.Upper.Value) > most {
-		o := j.search(true, true, sampleBudget)
-		o.Width, o.Runs, o.Seed = int(j.scaled(width)), runs, j.Seed
-		e, err := triangulate.EstimateCount(ctx, j.config, o)
-		if err != nil && !triangulate.OutOfReach(err) {
-			return n, err
-		}
-		if e.Population != nil && e.Population.Cmp(n.Upper.Value) < 0 {
-			if n = bounded(n.Lower, Bound{e.Population, ByFineStar}); n.Method == Exact {
-				return n, nil
-			}
-		}
-		if err == nil {
-			n = n.withEstimate(e.Log10, e.StdErr)
-			likely = n.Log10
-		}
-	}
-	if likely > most {
-		return n, nil
-	}
-	count, err := triangulate.Count(ctx, j.config, j.search(true, true, exactBudget))
-	if err == nil {
-		return counted(count), nil
-	} else if triangulate.OutOfReach(err) {
-		return n, nil
-	}
-	return n, err
 }

@@ -17,8 +17,9 @@ type Options struct {
 	// triangulates it as it is.
 	Side lattice.Side
 	// Effort multiplies every budget; 0 is 1, which suits long lists: some
-	// hundredths of a second for a typical polytope. More effort makes more
-	// counts exact, narrows errors as its square root, and reaches larger h11.
+	// hundredths of a second for a typical polytope, and some seconds past
+	// h11 = 38. More effort makes more counts exact, narrows errors as its square
+	// root, and reaches larger h11.
 	Effort float64
 	// BoundsOnly skips counting and sampling the FRSTs themselves.
 	BoundsOnly bool
@@ -46,6 +47,12 @@ const (
 	// The sampler starts at this width, and widens if it must and can.
 	sampleBudget = 500_000
 	width, runs  = 12, 12
+	// That width doubles for every few points past narrowPoints, and when it has
+	// done so too often the sampler is not tried.
+	narrowPoints, pointsPerDoubling, maxDoublings = 24, 4, 4
+	// Annealing works towards this standard error in log10, within its budget.
+	annealTolerance = 0.2
+	annealBudget    = 8_000_000
 )
 
 func (o *Options) checked() (Options, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/triangulate"
 )
 
 // Method says what kind of answer a [Result] holds.
@@ -15,10 +16,20 @@ type Method string
 const (
 	// Exact is a count in which every step was decided in integers.
 	Exact Method = "exact"
-	// Sampled is an estimate with a standard error.
+	// Sampled is an estimate with a standard error and an interval.
 	Sampled Method = "sampled"
-	// Bounds is proven bounds and nothing more.
+	// Bounds is proven bounds and no estimate, though perhaps a [Number.AtLeast].
 	Bounds Method = "bounds"
+)
+
+// Sampler names the method behind an estimate of FRSTs.
+type Sampler string
+
+const (
+	// Fronts is [triangulate.EstimateCount].
+	Fronts Sampler = "fronts"
+	// Annealing is [triangulate.AnnealCount].
+	Annealing Sampler = "annealing"
 )
 
 // Proof names the argument behind a bound.
@@ -69,6 +80,15 @@ type Number struct {
 	// standard error. Log10 always lies within the bounds. Both are NaN if
 	// Method is Bounds.
 	Log10, StdErr float64
+	// Low and High are a 95% confidence interval for the logarithm, within the
+	// bounds. They are Log10 if Method is Exact, and NaN if it is Bounds.
+	Low, High float64
+	// AtLeast is a lower bound on the logarithm that is not proven, but holds with
+	// probability [triangulate.Confidence]. It is NaN unless Method is Bounds and
+	// such a bound was found above the proven one.
+	AtLeast float64
+	// Sampler is the source of an estimate of FRSTs or of AtLeast, if there is one.
+	Sampler Sampler
 }
 
 // Result is the number of FRSTs of one polytope.
@@ -105,24 +125,40 @@ func (n Number) String() string {
 	}
 	lower, upper := n.Log10Bounds()
 	bounds := fmt.Sprintf("proven between 10^%.2f and 10^%.2f", math.Floor(100*lower)/100, math.Ceil(100*upper)/100)
-	if n.Method == Sampled {
-		return fmt.Sprintf("10^(%.3f ± %.3f) (sampled; %s)", n.Log10, math.Ceil(1000*n.StdErr)/1000, bounds)
+	switch {
+	case n.Method == Sampled:
+		low, high := math.Floor(100*n.Low)/100, math.Ceil(100*n.High)/100
+		return fmt.Sprintf("about 10^%.2f (sampled; 95%% interval 10^%.2f to 10^%.2f; %s)", n.Log10, low, high, bounds)
+	case !math.IsNaN(n.AtLeast):
+		atLeast := math.Floor(100*n.AtLeast) / 100
+		return fmt.Sprintf("at least 10^%.2f with %v%% confidence (%s)", atLeast, 100*triangulate.Confidence, bounds)
 	}
 	return bounds
 }
 
 func bounded(lower, upper Bound) Number {
+	nan := math.NaN()
+	n := Number{Method: Bounds, Lower: lower, Upper: upper, Log10: nan, StdErr: nan, Low: nan, High: nan, AtLeast: nan}
 	if lower.Value.Cmp(upper.Value) == 0 {
-		return Number{Method: Exact, Exact: lower.Value, Lower: lower, Upper: upper, Log10: log10(lower.Value)}
+		n.Method, n.Exact, n.Log10, n.StdErr = Exact, lower.Value, log10(lower.Value), 0
+		n.Low, n.High = n.Log10, n.Log10
 	}
-	return Number{Method: Bounds, Lower: lower, Upper: upper, Log10: math.NaN(), StdErr: math.NaN()}
+	return n
 }
 
 func counted(n *big.Int) Number { return bounded(Bound{n, ByCount}, Bound{n, ByCount}) }
 
-// withEstimate moves an estimate that chance put outside the bounds to the nearer
-// one, which can only bring it closer to the truth.
-func (n Number) withEstimate(log, stdErr float64) Number {
-	n.Method, n.Log10, n.StdErr = Sampled, min(max(log, log10(n.Lower.Value)), log10(n.Upper.Value)), stdErr
+func (n Number) withEstimate(e triangulate.Estimate) Number {
+	low, high := e.Interval()
+	return n.withInterval(low, e.Log10, high, e.StdErr)
+}
+
+// withInterval moves an estimate that chance put outside the bounds to the nearer
+// one, which can only bring it closer to the truth. Its interval moves with it, and
+// is cut at the bounds.
+func (n Number) withInterval(low, log, high, stdErr float64) Number {
+	lower, upper := log10(n.Lower.Value), log10(n.Upper.Value)
+	n.Method, n.Log10, n.StdErr = Sampled, min(max(log, lower), upper), stdErr
+	n.Low, n.High = max(low+n.Log10-log, lower), min(high+n.Log10-log, upper)
 	return n
 }

@@ -37,6 +37,9 @@ var parts = []part{
 	{"facet-sampler", (*bench).facetSampler, nil},
 	{"frst-sampler", (*bench).frstSampler, nil},
 	{"frst-default", (*bench).frstDefault, nil},
+	{"frst-annealing", (*bench).frstAnnealing, nil},
+	{"frst-reach", (*bench).frstReach, nil},
+	{"regularity", (*bench).regularity, nil},
 	{"two-face-sums", (*bench).twoFaceSums, nil},
 	{"two-face-list", (*bench).twoFaceList, nil},
 	{"two-face-reach", (*bench).twoFaceReach, nil},
@@ -67,7 +70,7 @@ func main() {
 	}
 	b := &bench{app: cli.New("benchmark", "[-data DIR] [PART...]", "Runs the parts named, or the first four, of: "+strings.Join(names, " "))}
 	b.app.Flags.StringVar(&b.data, "data", cmp.Or(os.Getenv("FACETWORK_DATA"), "."), "`directory` with Kreuzer and Skarke's v26.gz and reflexive-3d.txt")
-	b.app.Flags.StringVar(&b.list, "list", "", "`file` of polytopes for frst-sampler and the two-face parts (default: v26.gz), or of the output of estimate -json for reach")
+	b.app.Flags.StringVar(&b.list, "list", "", "`file` of polytopes for the frst and two-face parts (default: v26.gz), or of the output of estimate -json for reach")
 	b.app.Run(func(ctx context.Context) (err error) {
 		wanted := b.app.Args
 		if len(wanted) == 0 {

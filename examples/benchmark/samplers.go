@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -122,38 +123,46 @@ func (b *bench) draw(ctx context.Context, path string, each int, random *rand.Ra
 	return chosen, nil
 }
 
-// frstDefault checks the main job's own error bars past the reach of exact
-// counts, against runs with 40 times the effort and other random numbers.
+// referenceEffort is that of the runs which stand in for the truth.
+const referenceEffort = 16
+
+// frstDefault checks the main job's own intervals past the reach of exact counts,
+// against far longer runs with other random numbers.
 func (b *bench) frstDefault(ctx context.Context) error {
-	chosen, err := b.draw(ctx, b.v26(), 15, rand.New(rand.NewPCG(b.app.Seed, 0)))
-	if err != nil {
-		return err
-	}
-	var c calibration
-	for h11 := 15; h11 <= 24; h11++ {
-		for _, p := range chosen[h11] {
-			config, err := triangulate.ToricPoints(ctx, p)
-			if err != nil {
-				return err
-			}
-			reference, err := triangulate.EstimateCount(ctx, config, &triangulate.Options{
-				Fine: true, Regular: true, Star: true, Width: 360, Runs: 16, Seed: b.app.Seed, Workers: b.app.Workers})
-			if err != nil {
-				return err
-			}
-			start := time.Now()
-			r, err := estimate.FRST(ctx, p, &estimate.Options{Seed: b.app.Seed, Workers: 1})
-			if err != nil {
-				return err
-			}
-			if half := 1.96 * math.Hypot(r.StdErr, reference.StdErr); r.Method == estimate.Sampled {
-				c.add(reference.Log10, r.Log10, r.Log10-half, r.Log10+half, time.Since(start).Seconds())
-			} else if r.Method == estimate.Bounds {
-				c.refused++
-			}
+	var all calibration
+	bands, cache := map[int]*calibration{}, new(estimate.Cache)
+	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
+		if err != nil {
+			return err
 		}
+		start := cpuSeconds()
+		r, err := estimate.FRST(ctx, p, &estimate.Options{Seed: b.app.Seed, Workers: 1, Cache: cache})
+		if err != nil {
+			return err
+		}
+		seconds := cpuSeconds() - start
+		if r.Method != estimate.Sampled {
+			b.printf("h11 = %d: %s", r.Hodge.H11, r.Method)
+			continue
+		}
+		long := &estimate.Options{Effort: referenceEffort, Seed: b.app.Seed + 1, Workers: b.app.Workers, Cache: cache}
+		reference, err := estimate.FRST(ctx, p, long)
+		if err != nil {
+			return err
+		}
+		b.printf("h11 = %d: %.3f (%.3f to %.3f) by %s, against %.3f ± %.3f",
+			r.Hodge.H11, r.Log10, r.Low, r.High, r.Sampler, reference.Log10, reference.StdErr)
+		band := r.Hodge.H11 / 6 * 6
+		if bands[band] == nil {
+			bands[band] = new(calibration)
+		}
+		bands[band].add(reference.Log10, r.Log10, r.Low, r.High, seconds)
+		all.add(reference.Log10, r.Log10, r.Low, r.High, seconds)
 	}
-	b.printf("FRST sampler, default against 40 times the effort, h11 = 15 to 24: %v", &c)
+	for _, band := range slices.Sorted(maps.Keys(bands)) {
+		b.printf("h11 = %d to %d: %v", band, band+5, bands[band])
+	}
+	b.printf("default against %d times the effort: %v", referenceEffort, &all)
 	return nil
 }
 
@@ -200,7 +209,7 @@ func (c *calibration) byDefault(ctx context.Context, p *lattice.Polytope, seed u
 	case r.Lower.Value.Cmp(truth) > 0 || r.Upper.Value.Cmp(truth) < 0:
 		return fmt.Errorf("the count %v of %v is outside %v", truth, p.Vertices(), r)
 	case r.Method == estimate.Sampled:
-		c.add(exact.FromBig(truth).Log10(), r.Log10, r.Log10-1.96*r.StdErr, r.Log10+1.96*r.StdErr, time.Since(start).Seconds())
+		c.add(exact.FromBig(truth).Log10(), r.Log10, r.Low, r.High, time.Since(start).Seconds())
 	case r.Method == estimate.Bounds:
 		c.refused++
 	}

@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"math/big"
-	"math/rand/v2"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
@@ -17,29 +15,10 @@ import (
 func (p *program) lists() bool { return p.list || p.one || p.draws > 0 }
 
 func (p *program) printTriangulations(ctx context.Context, j job) error {
-	if p.one {
-		t, heights, err := triangulate.FineRegularStar(ctx, j.config, &j.options)
-		if err != nil {
-			return err
-		}
-		if !t.Verify(triangulate.Certificate{Heights: heights}) || !t.IsFine() || !t.IsStar() {
-			return errors.New("the heights failed their check")
-		}
-		return p.printTriangulation(j, t, heights)
+	if !p.list {
+		return p.printDraws(ctx, j)
 	}
-	triangulations := p.backend.All(ctx, j.config, &j.options)
-	if p.draws > 0 {
-		sampler, err := triangulate.NewSampler(ctx, j.config, &j.options)
-		if err != nil {
-			return err
-		}
-		random := rand.New(rand.NewPCG(j.options.Seed, 0))
-		triangulations = func(yield func(*triangulate.Triangulation, error) bool) {
-			for i := 0; i < p.draws && yield(sampler.Draw(ctx, random)); i++ {
-			}
-		}
-	}
-	for t, err := range triangulations {
+	for t, err := range p.backend.All(ctx, j.config, &j.options) {
 		if err == nil {
 			err = p.printTriangulation(j, t, nil)
 		}
@@ -87,7 +66,7 @@ func coordinates(points []lattice.Point, scale int64) ([]byte, error) {
 
 // fitColumns starts a new table when a list is too long to stand under its heading.
 func (p *program) fitColumns(coordinates, simplices int) {
-	if coordinates <= p.widths.coordinates && (!p.one || simplices <= p.widths.simplices) {
+	if coordinates <= p.widths.coordinates && (!p.hasHeights() || simplices <= p.widths.simplices) {
 		return
 	}
 	p.widths.coordinates, p.widths.simplices = max(p.widths.coordinates, coordinates), max(p.widths.simplices, simplices)
@@ -97,7 +76,7 @@ func (p *program) fitColumns(coordinates, simplices int) {
 	}
 	columns = append(columns, cli.Column{Key: "lattice"}, cli.Column{Key: "coordinates", Width: -p.widths.coordinates},
 		cli.Column{Key: "simplices", Width: -p.widths.simplices})
-	if p.one {
+	if p.hasHeights() {
 		columns = append(columns, cli.Column{Key: "heights", Width: -1})
 	}
 	p.table = p.app.NewTable(columns...)

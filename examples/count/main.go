@@ -29,6 +29,7 @@ type program struct {
 	options                                triangulate.Options
 	latticePoints, frst, sample, list, one bool
 	draws                                  int
+	sampler                                string
 	widths                                 struct{ coordinates, simplices int } // of the table's columns
 	// memory is held for reading by a count within its share, and alone by one that needs more.
 	memory sync.RWMutex
@@ -46,9 +47,12 @@ func main() {
 	flags.BoolVar(&p.frst, "frst", false, "fine regular star triangulations of a reflexive polytope, on the points that estimate uses")
 	flags.BoolVar(&p.sample, "sample", false, "estimate the count, with a standard error")
 	flags.IntVar(&p.options.Width, "width", 1024, "with -sample, partial triangulations kept at each size")
-	flags.IntVar(&p.options.Runs, "runs", 32, "with -sample, independent runs")
+	flags.IntVar(&p.options.Runs, "runs", 0, "with -sample, independent runs (default 32, or 8 walks)")
+	flags.Float64Var(&p.options.Tolerance, "stderr", 0.1, "with -sample -sampler walk, the standard error in log10 to aim for")
+	flags.StringVar(&p.sampler, "sampler", "fronts", "`fronts|walk|fast`: fronts draws exactly uniformly; walk flips fine regular\n"+
+		"triangulations, and reaches larger sizes; fast draws FRSTs of any size, far from uniformly")
 	flags.BoolVar(&p.list, "list", false, "print the triangulations")
-	flags.IntVar(&p.draws, "draw", 0, "print this many exactly uniform random triangulations")
+	flags.IntVar(&p.draws, "draw", 0, "print this many random triangulations, by default exactly uniform ones")
 	flags.BoolVar(&p.one, "one", false, "with -frst, print one triangulation and its verified heights, however large the polytope")
 	memory := flags.Int64("memory", 2048, "`MiB` that the searches may hold together, and a hull")
 	backend := flags.String("backend", "native", "`native|topcom`")
@@ -71,6 +75,9 @@ func main() {
 			source.AllowFractions() // The triangulations of points do not depend on their scale.
 		}
 		err := input.Each(ctx, source, app.Workers, p.start, func(j job) error { return input.At(ctx, j.record, p.finish(ctx, j)) })
+		if errors.Is(err, triangulate.ErrBudget) && p.draws > 0 {
+			return fmt.Errorf("%w; raise -memory, or draw with -sampler walk", err)
+		}
 		if errors.Is(err, triangulate.ErrBudget) && !p.sample {
 			return fmt.Errorf("%w; raise -memory, or estimate with -sample", err)
 		}
@@ -96,8 +103,27 @@ func (p *program) check(backend string, memory int64) error {
 		return cli.UsageError("-one needs -frst, which does not go with -lattice-points")
 	case p.source.Forces(lattice.M) && !p.frst:
 		return cli.UsageError("-lattice M needs -frst, which triangulates the dual; without it the points are triangulated as given")
-	case p.draws < 0, p.options.Width < 1, p.options.Runs < 8, memory < 1, memory > 1<<30:
-		return cli.UsageError("-draw, -width and -memory must be positive, and -runs at least 8")
+	case p.draws < 0, p.options.Width < 1, !(p.options.Tolerance > 0), memory < 1, memory > 1<<30:
+		return cli.UsageError("-draw, -width, -stderr and -memory must be positive")
+	case p.options.Runs != 0 && p.options.Runs < 8:
+		return cli.UsageError("-runs must be at least 8")
+	}
+	return p.checkSampler()
+}
+
+func (p *program) checkSampler() error {
+	switch p.sampler {
+	case "fronts":
+	case "walk":
+		if !p.sample && p.draws == 0 || !p.frst && (!p.options.Fine || !p.options.Regular) {
+			return cli.UsageError("-sampler walk needs -sample or -draw, and -frst or -fine -regular")
+		}
+	case "fast":
+		if p.draws == 0 || !p.frst {
+			return cli.UsageError("-sampler fast needs -draw and -frst")
+		}
+	default:
+		return cli.UsageError("-sampler must be fronts, walk or fast")
 	}
 	return nil
 }
@@ -113,7 +139,8 @@ func (p *program) columns() []cli.Column {
 		columns = append(columns, cli.Column{Key: "symmetries"})
 	}
 	if p.sample {
-		return append(columns, cli.Column{Key: "log10_estimate"}, cli.Column{Key: "log10_stderr"})
+		return append(columns, cli.Column{Key: "log10_estimate"}, cli.Column{Key: "log10_stderr"},
+			cli.Column{Key: "log10_low"}, cli.Column{Key: "log10_high"})
 	}
 	return append(columns, cli.Column{Key: "count", Width: 12})
 }

@@ -76,7 +76,7 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 	row.Int("dim", c.Dim())
 	row.Int("points", len(c.Points()))
 	if p.sample {
-		e, err := triangulate.EstimateCount(ctx, c, &options)
+		e, err := p.estimate(ctx, c, &options)
 		if err != nil {
 			return nil, err
 		}
@@ -85,6 +85,9 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 		}
 		row.Float("log10_estimate", e.Log10, 4, math.Round)
 		row.Float("log10_stderr", e.StdErr, 4, math.Ceil)
+		low, high := e.Interval()
+		row.Float("log10_low", low, 4, math.Floor)
+		row.Float("log10_high", high, 4, math.Ceil)
 		return row, nil
 	}
 	if options.Orbits {
@@ -100,6 +103,14 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 	}
 	row.String("count", n.String())
 	return row, nil
+}
+
+func (p *program) estimate(ctx context.Context, c *triangulate.Configuration, o *triangulate.Options) (triangulate.Estimate, error) {
+	if p.sampler == "walk" {
+		annealed, err := triangulate.AnnealCount(ctx, c, o)
+		return annealed.Estimate, err
+	}
+	return triangulate.EstimateCount(ctx, c, o)
 }
 
 // configuration returns the points to triangulate, or nil if the filters drop them.

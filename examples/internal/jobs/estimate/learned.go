@@ -17,7 +17,7 @@ func (p *program) runLearned(ctx context.Context, app *cli.App) error {
 	if app.Remote != nil {
 		return cli.UsageError("-learned is quick and runs on one machine, so leave swarm out")
 	}
-	if p.classes || p.sum || p.options.BoundsOnly || p.options.Effort != 1 {
+	if p.options.Classes || p.sum || p.options.BoundsOnly || p.options.Effort != 1 {
 		return cli.UsageError("-learned counts no FRSTs, so it does not go with -bounds, -classes, -effort or -total")
 	}
 	p.prediction.Cache = new(estimate.PredictCache)

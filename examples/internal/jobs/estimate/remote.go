@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"math"
 
 	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/examples/internal/cli"
@@ -14,7 +15,7 @@ import (
 	"github.com/facetwork/facetwork/lattice/polyio"
 )
 
-const job wire.Job[task, []measured] = "estimate 1"
+const job wire.Job[task, []estimate.Result] = "estimate 2"
 
 type task struct {
 	Effort              float64
@@ -31,14 +32,15 @@ type taskPolytope struct {
 // NewWorker returns the handler of this program's tasks. They share a cache.
 func NewWorker() wire.Handler {
 	cache := new(estimate.Cache)
-	do := func(ctx context.Context, t task) (results []measured, _ error) {
-		options := estimate.Options{Effort: t.Effort, BoundsOnly: t.BoundsOnly, Seed: t.Seed, Cache: cache, Workers: 1}
+	do := func(ctx context.Context, t task) (results []estimate.Result, _ error) {
+		options := estimate.Options{Effort: t.Effort, BoundsOnly: t.BoundsOnly, Classes: t.Classes, Seed: t.Seed}
+		options.Cache, options.Workers = cache, 1
 		for _, given := range t.Polytopes {
 			polytope, err := lattice.Hull(ctx, given.Vertices)
 			if err != nil {
 				return nil, err
 			}
-			m, err := measure(ctx, polytope, given.Side, options, t.Classes)
+			m, err := measure(ctx, polytope, given.Side, options)
 			if err != nil {
 				return nil, err
 			}
@@ -52,7 +54,7 @@ func NewWorker() wire.Handler {
 // newTask returns a task without polytopes. It must hold every option that a result
 // depends on, since it is also the key of a result in the store.
 func (p *program) newTask() task {
-	return task{Effort: p.options.Effort, BoundsOnly: p.options.BoundsOnly, Classes: p.classes, Seed: p.options.Seed}
+	return task{Effort: p.options.Effort, BoundsOnly: p.options.BoundsOnly, Classes: p.options.Classes, Seed: p.options.Seed}
 }
 
 func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[outcome, error] {
@@ -63,7 +65,7 @@ func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[ou
 	bulk := func(ctx context.Context, records []polyio.Record) ([]outcome, error) {
 		t := p.newTask()
 		outcomes := make([]outcome, len(records))
-		var finish []func(measured) error
+		var finish []func(estimate.Result) error
 		for i, r := range records {
 			polytope, centre, err := p.source.Reflexive(ctx, r)
 			if err != nil {
@@ -81,7 +83,7 @@ func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[ou
 				continue
 			}
 			t.Polytopes = append(t.Polytopes, taskPolytope{polytope.Vertices(), r.Side})
-			finish = append(finish, func(m measured) error {
+			finish = append(finish, func(m estimate.Result) error {
 				outcomes[i] = p.describe(r, polytope, centre, m)
 				return p.remember(at, m)
 			})
@@ -89,7 +91,7 @@ func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[ou
 		if len(finish) == 0 {
 			return outcomes, nil
 		}
-		results, err := job.Call(ctx, app.Remote, t, func(results []measured) error { return check(results, len(finish)) })
+		results, err := job.Call(ctx, app.Remote, t, func(results []estimate.Result) error { return check(results, len(finish)) })
 		for i, m := range results {
 			err = errors.Join(err, finish[i](m))
 		}
@@ -98,14 +100,22 @@ func (p *program) countElsewhere(ctx context.Context, app *cli.App) iter.Seq2[ou
 	return parallel.MapChunks(ctx, app.RemoteTasks, size, p.source.Records(), bulk, input.Placed(p.count))
 }
 
-func check(results []measured, want int) error {
-	for _, m := range results {
-		r := m.Result
-		known := r.Method == estimate.Exact || r.Method == estimate.Sampled || r.Method == estimate.Bounds
-		if !known || (r.Method == estimate.Exact) != (r.Exact != nil) || r.Lower.Value == nil || r.Upper.Value == nil || r.FacetProduct.Value == nil ||
-			r.Lower.Value.Sign() <= 0 || r.Lower.Value.Cmp(r.Upper.Value) > 0 {
+func check(results []estimate.Result, want int) error {
+	for _, r := range results {
+		if !wellFormed(r.Number) || r.FacetProduct.Value == nil || r.TwoFace != nil && !wellFormed(*r.TwoFace) {
 			return errors.New("a number of triangulations is malformed")
 		}
 	}
 	return wire.Expect(len(results), want)
+}
+
+func wellFormed(n estimate.Number) bool {
+	if n.Lower.Value == nil || n.Upper.Value == nil || n.Lower.Value.Sign() <= 0 || n.Lower.Value.Cmp(n.Upper.Value) > 0 {
+		return false
+	}
+	if n.Method == estimate.Bounds {
+		return n.Exact == nil
+	}
+	known := n.Method == estimate.Exact && n.Exact != nil || n.Method == estimate.Sampled && n.Exact == nil
+	return known && n.Low <= n.Log10 && n.Log10 <= n.High && !math.IsNaN(n.StdErr)
 }

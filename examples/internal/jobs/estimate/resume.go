@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/internal/boltfile"
 	"github.com/facetwork/facetwork/internal/outfile"
@@ -89,7 +90,7 @@ type slot []byte
 // recall returns a polytope's slot, and its result if the store has one. The key
 // covers all that a swarm's worker is told, and so all that the result depends on.
 // It starts with the line, so that a long run writes at one end of the store.
-func (p *program) recall(r polyio.Record, polytope *lattice.Polytope) (at slot, m *measured, err error) {
+func (p *program) recall(r polyio.Record, polytope *lattice.Polytope) (at slot, m *estimate.Result, err error) {
 	if p.resume.results == nil {
 		return nil, nil, nil
 	}
@@ -115,11 +116,11 @@ func (p *program) recall(r polyio.Record, polytope *lattice.Polytope) (at slot, 
 	return at, m, err
 }
 
-func (p *program) remember(at slot, m measured) error {
+func (p *program) remember(at slot, m estimate.Result) error {
 	if at == nil {
 		return nil
 	}
-	data, err := job.Encode([]measured{m})
+	data, err := job.Encode([]estimate.Result{m})
 	if err == nil {
 		p.resume.results.Put(at, boltfile.Seal(data))
 	}
