@@ -106,7 +106,8 @@ func TestResultDependsOnlyOnPolytopeAndSeed(t *testing.T) {
 	want := frst(t, cube(t, random, 1), estimate.Options{Workers: 1})
 	assert.Equal(t, estimate.Sampled, want.Method)
 	assert.Equal(t, "68719476736", want.FacetProduct.Value.String()) // 64^6
-	assert.Equal(t, want, frst(t, cube(t, random, 60), estimate.Options{Workers: 4, Cache: new(estimate.Cache)}))
+	got := frst(t, cube(t, random, 60), estimate.Options{Workers: 4, Cache: new(estimate.Cache)})
+	assert.Equal(t, want, got)
 	assert.NotEqual(t, want.Log10, frst(t, cube(t, random, 1), estimate.Options{Seed: 5}).Log10)
 
 	var total estimate.Total
@@ -166,11 +167,11 @@ func TestTheSamplerIsChosenBySize(t *testing.T) {
 	small := frst(t, cube(t, rand.New(rand.NewPCG(1, 1)), 1), estimate.Options{})
 	assert.Equal(t, estimate.Fronts, small.Sampler)
 
-	p := weighted(t, "140 1 14 20 35 70")
+	p := weighted(t, "80 1 8 14 24 33")
 	large := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.25})
 	require.Equal(t, estimate.Annealing, large.Sampler)
 	require.Equal(t, estimate.Sampled, large.Method)
-	assert.True(t, math.IsNaN(large.AtLeast))
+	assert.Zero(t, large.AtLeast)
 
 	hurried := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.01})
 	require.Equal(t, estimate.Bounds, hurried.Method)

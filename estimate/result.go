@@ -84,7 +84,7 @@ type Number struct {
 	// bounds. They are Log10 if Method is Exact, and NaN if it is Bounds.
 	Low, High float64
 	// AtLeast is a lower bound on the logarithm that is not proven, but holds with
-	// probability [triangulate.Confidence]. It is NaN unless Method is Bounds and
+	// probability [triangulate.Confidence]. It is 0 unless Method is Bounds and
 	// such a bound was found above the proven one.
 	AtLeast float64
 	// Sampler is the source of an estimate of FRSTs or of AtLeast, if there is one.
@@ -129,7 +129,7 @@ func (n Number) String() string {
 	case n.Method == Sampled:
 		low, high := math.Floor(100*n.Low)/100, math.Ceil(100*n.High)/100
 		return fmt.Sprintf("about 10^%.2f (sampled; 95%% interval 10^%.2f to 10^%.2f; %s)", n.Log10, low, high, bounds)
-	case !math.IsNaN(n.AtLeast):
+	case n.AtLeast > 0:
 		atLeast := math.Floor(100*n.AtLeast) / 100
 		return fmt.Sprintf("at least 10^%.2f with %v%% confidence (%s)", atLeast, 100*triangulate.Confidence, bounds)
 	}
@@ -138,7 +138,7 @@ func (n Number) String() string {
 
 func bounded(lower, upper Bound) Number {
 	nan := math.NaN()
-	n := Number{Method: Bounds, Lower: lower, Upper: upper, Log10: nan, StdErr: nan, Low: nan, High: nan, AtLeast: nan}
+	n := Number{Method: Bounds, Lower: lower, Upper: upper, Log10: nan, StdErr: nan, Low: nan, High: nan}
 	if lower.Value.Cmp(upper.Value) == 0 {
 		n.Method, n.Exact, n.Log10, n.StdErr = Exact, lower.Value, log10(lower.Value), 0
 		n.Low, n.High = n.Log10, n.Log10

@@ -58,7 +58,7 @@ func setNumber(row *cli.Row, n estimate.Number) {
 	if n.Sampler != "" {
 		row.String("sampler", string(n.Sampler))
 	}
-	if !math.IsNaN(n.AtLeast) {
+	if n.AtLeast > 0 {
 		row.Float("log10_confident_lower", n.AtLeast, 3, math.Floor)
 		row.Float("confidence", triangulate.Confidence, 2, math.Round)
 	}
