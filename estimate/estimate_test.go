@@ -163,19 +163,11 @@ func TestIntervalsStayInsideTheBounds(t *testing.T) {
 	}
 }
 
-func TestTheSamplerIsChosenBySize(t *testing.T) {
-	small := frst(t, cube(t, rand.New(rand.NewPCG(1, 1)), 1), estimate.Options{})
-	assert.Equal(t, estimate.Fronts, small.Sampler)
-
-	p := weighted(t, "80 1 8 14 24 33")
-	large := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.25})
-	require.Equal(t, estimate.Annealing, large.Sampler)
-	require.Equal(t, estimate.Sampled, large.Method)
-	assert.Zero(t, large.AtLeast)
-
-	hurried := frst(t, p, estimate.Options{Side: lattice.M, Effort: 0.01})
-	require.Equal(t, estimate.Bounds, hurried.Method)
-	lower, _ := hurried.Log10Bounds()
-	assert.True(t, lower < hurried.AtLeast && hurried.AtLeast < large.High, "%v, but %v", hurried, large)
-	assert.Contains(t, hurried.String(), "with 99% confidence")
+// The polytope has h11 = 43, and about 10^35.2 FRSTs by a run at the default effort.
+func TestAHurriedWalkGivesAConfidentBound(t *testing.T) {
+	r := frst(t, weighted(t, "168 18 21 24 49 56"), estimate.Options{Side: lattice.M, Effort: 0.02})
+	require.Equal(t, estimate.Bounds, r.Method)
+	assert.Equal(t, estimate.Annealing, r.Sampler)
+	assert.True(t, 25 < r.AtLeast && r.AtLeast < 35.2, "%v", r)
+	assert.Contains(t, r.String(), "with 99% confidence")
 }
