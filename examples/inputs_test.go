@@ -38,9 +38,10 @@ func lines(s string) string { return strings.ReplaceAll(s, " / ", "\n") + "\n" }
 const quotient = "5 1 1 1 1 1 /Z5: 0 1 2 3 4\n"
 
 func TestEveryPrintedPolytopeReadsBackOnItsSide(t *testing.T) {
-	writers := []string{"polytope -out -"}
+	writers := []string{"polytope -out -", "threefold -json"}
 	for _, line := range []string{
 		"polytope", "polytope -only normal_form", "polytope -only affine_normal_form", "count -frst -one",
+		"threefold -only points,simplices", "threefold -only points,heights",
 	} {
 		writers = append(writers, line, line+" -json")
 	}
@@ -58,11 +59,15 @@ func TestEveryPrintedPolytopeReadsBackOnItsSide(t *testing.T) {
 	}
 
 	for writer, output := range outputs {
-		for _, reader := range []string{"polytope -only h11,h21", "estimate -bounds", "facets -each", "count -frst -one"} {
+		for _, reader := range []string{
+			"polytope -only h11,h21", "estimate -bounds", "facets -each", "count -frst -one", "threefold -only h11,h21",
+		} {
 			stdin := output[0]
 			switch {
 			case reader == "count -frst -one": // It prints no Hodge numbers, but its points have them.
 				stdin, reader = text(t, reader+" -", stdin), "polytope -only h11,h21"
+			case strings.HasPrefix(reader, "threefold") && strings.HasPrefix(writer, "count -list"):
+				continue // That is a triangulation of the M polytope, which gives no threefold.
 			case strings.Contains(writer, "affine") && strings.HasPrefix(reader, "polytope"):
 				continue // It describes a polytope as written, and this one has been moved.
 			}
@@ -79,6 +84,14 @@ func TestEveryPrintedPolytopeReadsBackOnItsSide(t *testing.T) {
 	}
 }
 
+func TestResultsWithoutPointsAreNotTakenForPoints(t *testing.T) {
+	for _, line := range []string{"count", "count -json", "estimate -bounds", "polytope -only dim,volume", "threefold -only h11"} {
+		rows, _, status := run(t, "polytope -", text(t, line+" -", quintic))
+		assert.Empty(t, rows, line)
+		assert.Equal(t, 1, status, line)
+	}
+}
+
 func TestEveryProgramHonoursOrRefusesTheSide(t *testing.T) {
 	for _, line := range []string{"polytope", "estimate -bounds", "estimate -learned", "facets -each"} {
 		for side, h11 := range map[string]string{"M": "1", "N": "21"} {
@@ -86,6 +99,11 @@ func TestEveryProgramHonoursOrRefusesTheSide(t *testing.T) {
 			require.Zero(t, status, "%s: %s", line, stderr)
 			assert.Subset(t, rows[0], row{"lattice": `"` + side + `"`, "h11": h11}, line)
 		}
+	}
+	for side, h11 := range map[string]string{"M": "1", "N": "21"} {
+		rows, stderr, status := run(t, "threefold -lattice "+side+" -", quotient)
+		require.Zero(t, status, stderr)
+		assert.Subset(t, rows[0], row{"input_lattice": `"` + side + `"`, "lattice": `"N"`, "h11": h11})
 	}
 	for _, program := range strings.Fields("count label verify fit generate dstep hirsch monotone neighbourly") {
 		_, stderr, status := run(t, program+" -lattice M", "")

@@ -83,6 +83,9 @@ func (t *table) emitPoints() error {
 	for _, name := range t.file.Names {
 		t.names = append(t.names, strings.ToLower(name))
 	}
+	if len(t.names) > 1 && t.names[0] == "line" && countFunc(t.names, isAxisName) == 0 {
+		return t.Failf(t.file.HeaderLine, "%w: this is a table of results", textio.ErrEmpty)
+	}
 	// A title such as "Vertex list" may have a word for each column by chance.
 	hasIndex := slices.Contains(t.names, "id") || slices.Contains(t.names, "index")
 	if !t.file.Certain && !hasIndex && countFunc(t.names, isCoordinateName) < 2 {
