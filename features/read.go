@@ -60,7 +60,7 @@ func checkSignature(in *textio.Input) error {
 	found, ours := strings.CutPrefix(plain(string(l.Text)), plain(signature)+" ")
 	switch {
 	case !ours:
-		return in.Failf(1, "this is not a file of labelled facets")
+		return in.Failf(1, "this is not a file of labelled facets, which is a gzipped table under a line with its version")
 	case found != version:
 		return in.Failf(1, "the file has version %.20s, and this release reads version %s", found, version)
 	}
