@@ -143,7 +143,7 @@ func TestFailures(t *testing.T) {
 		{"polytope -", packed.String()[:packed.Len()/2], 0, 1, "gzip"},
 		{"polytope -", hexagon, 0, 1, "-homogeneous"},
 		{"polytope -", "[]", 0, 1, "no points"},
-		{"polytope -", "[[0,0,0],[200000,0,0],[0,200000,0],[0,0,200000]]", 1, 1, "lattice points"},
+		{"polytope -", "[[0,0],[1000000000,0],[0,1000000000]]", 1, 1, "lattice points"},
 		{"polytope no-such-file", "", 0, 1, "no-such-file"},
 		{"count -regular -lattice-points -timeout 50ms -", "[[0,0],[5,0],[0,5],[5,5]]", 0, 1, "-timeout"},
 		{"count -fine -lattice-points -memory 1 -", "[[0,0],[9,0],[0,9],[9,9]]", 0, 1, "-sample"},

@@ -158,10 +158,10 @@ func TestPolytopeKeepsItsSideAndItsOtherKeys(t *testing.T) {
 	}
 	assert.Equal(t, "1752", rowsOf(t, "polytope -", "6 1 1 1 1 1 1")[0]["h22"])
 
-	rows, stderr, status := run(t, "polytope -", "[[0,0],[0,9000],[9000,0]]\n[[0,0],[0,1],[1,0]]")
+	rows, stderr, status := run(t, "polytope -", "[[0,0],[0,900000000],[900000000,0]]\n[[0,0],[0,1],[1,0]]")
 	assert.Equal(t, 1, status)
 	assert.Contains(t, stderr, "stdin:1: points is left out")
 	require.Len(t, rows, 2)
 	assert.NotContains(t, rows[0], "points")
-	assert.Equal(t, `"81000000"`, rows[0]["volume"])
+	assert.Equal(t, `"810000000000000000"`, rows[0]["volume"])
 }

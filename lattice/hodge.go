@@ -3,6 +3,7 @@ package lattice
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/facetwork/facetwork/internal/exact"
 )
@@ -83,6 +84,9 @@ func (p *Polytope) dualPair() (self, dual *Polytope, err error) {
 // a facet misses the hypersurface. One interior to a ridge cuts it in as many
 // pieces as the dual edge is long.
 func (p *Polytope) divisors(ctx context.Context) (toric, extra int, err error) {
+	if t := p.survey(ctx, math.Inf(1)); t != nil && t.pieces < MaxCount {
+		return int(t.points-t.inFacets) - p.dim - 1, int(t.pieces), nil
+	}
 	points, err := p.Points(ctx)
 	if err != nil {
 		return 0, 0, err
@@ -110,6 +114,12 @@ func (p *Polytope) divisors(ctx context.Context) (toric, extra int, err error) {
 // higherH21 is h21 from dimension 5 up: the sum over the faces of codimension 3
 // of their interior points times those of the dual 2-face.
 func (p *Polytope) higherH21(ctx context.Context, dual *Polytope) (int, error) {
+	if p.dim == 5 {
+		own, theirs := p.survey(ctx, math.Inf(1)), dual.survey(ctx, math.Inf(1))
+		if own != nil && theirs != nil {
+			return int(own.pairFaces(theirs)), nil
+		}
+	}
 	own, err := p.PointsByFace(ctx)
 	if err != nil {
 		return 0, err

@@ -3,29 +3,39 @@ package lattice
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
 )
 
-// MaxPoints is the most lattice points that are counted or listed.
-const MaxPoints = 5_000_000
+const (
+	// MaxPoints is the most lattice points that are listed.
+	MaxPoints = 5_000_000
+	// MaxCount is the most lattice points that are counted, so that any reader of JSON
+	// takes the number as it is.
+	MaxCount = min(1<<53, math.MaxInt)
+)
 
 // maxScanWork bounds the inequalities evaluated in one scan, which matters for
-// a wide polytope with few points.
-const maxScanWork = 50_000_000
+// a polytope that is wide in three directions, or wide with few points.
+const maxScanWork = 200_000_000
 
-// NumPoints returns the number of lattice points.
+// NumPoints returns the number of lattice points, which it does not list. The time
+// grows with the number of lattice planes that meet the polytope, so a polygon of
+// any size is counted at once.
 func (p *Polytope) NumPoints(ctx context.Context) (int, error) {
-	if all, ok := p.fewPoints(ctx); ok {
-		return len(all) / p.dim, nil
+	// With more lines than this, to a plane or in all, whole planes are the quicker way.
+	maxLines := math.Ldexp(1, min(10*(p.dim-1), 24))
+	if t := p.survey(ctx, maxLines); t != nil {
+		return int(t.points), nil
 	}
 	s, err := p.newScan(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return s.run(ctx, nil)
+	return s.count(ctx, MaxCount)
 }
 
 // Points returns the lattice points in lexicographic order.
@@ -37,8 +47,12 @@ func (p *Polytope) Points(ctx context.Context) ([]Point, error) {
 	if err != nil {
 		return nil, err
 	}
-	var all []int64
-	_, err = s.run(ctx, func(x exact.Vector) {
+	n, err := s.count(ctx, MaxPoints)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]int64, 0, n*p.AmbientDim())
+	err = s.list(ctx, func(x exact.Vector) {
 		if s.frame != nil {
 			x = s.frame.Ambient(x)
 		}
@@ -64,9 +78,8 @@ type scan struct {
 	frame   *exact.Frame
 	shadows []exact.Matrix
 	x       exact.Vector
-	visit   func(exact.Vector)
-	points  int
-	work    int
+	// looked is the block of work in which the context was last looked at.
+	work, looked int
 }
 
 func (p *Polytope) newScan(ctx context.Context) (*scan, error) {
@@ -95,6 +108,9 @@ func (p *Polytope) newScan(ctx context.Context) (*scan, error) {
 	return s, nil
 }
 
+// maxBoxLines is the most lines in a bounding box that is scanned as it is.
+const maxBoxLines = 1 << 13
+
 // boxIsLarge reports whether a change to reduced coordinates may pay.
 func (p *Polytope) boxIsLarge() bool {
 	lines := 1.0
@@ -105,56 +121,81 @@ func (p *Polytope) boxIsLarge() bool {
 		}
 		lines *= float64(high) - float64(low) + 1
 	}
-	return lines > 1<<13
+	return lines > maxBoxLines
 }
 
-// run counts the points, and visits them only once they are known to be few
-// enough.
-func (s *scan) run(ctx context.Context, visit func(exact.Vector)) (int, error) {
+// count refuses more than most points.
+func (s *scan) count(ctx context.Context, most int) (int, error) {
 	if len(s.x) == 0 {
-		if visit != nil {
-			visit(s.x)
-		}
 		return 1, nil
 	}
-	if err := s.descend(ctx, 0); err != nil || visit == nil {
-		return s.points, err
+	var total int64
+	add := func(points exact.Int) error {
+		n, fits := points.Int64()
+		if !fits || n > int64(most)-total {
+			return fmt.Errorf("%w: the polytope has more than %d lattice points", ErrTooLarge, most)
+		}
+		total += n
+		return nil
 	}
-	s.visit, s.points, s.work = visit, 0, 0
-	err := s.descend(ctx, 0)
-	return s.points, err
+	err := s.descend(ctx, 0, max(len(s.x)-2, 0), func(low, high exact.Int) error {
+		if len(s.x) == 1 {
+			return add(high.Sub(low).Add(exact.New(1)))
+		}
+		return add(s.countPlane(low, high))
+	})
+	return int(total), err
 }
 
-func (s *scan) descend(ctx context.Context, k int) error {
-	before := s.work
-	if s.work += len(s.shadows[k]); s.work > maxScanWork {
-		return fmt.Errorf("%w: the polytope is too wide to search for its lattice points", ErrTooLarge)
+func (s *scan) list(ctx context.Context, visit func(exact.Vector)) error {
+	last := len(s.x) - 1
+	if last < 0 {
+		visit(s.x)
+		return nil
 	}
-	if before>>16 != s.work>>16 && ctx.Err() != nil {
-		return context.Cause(ctx)
+	s.work = 0
+	return s.descend(ctx, 0, last, func(low, high exact.Int) error {
+		for s.x[last] = low; s.x[last].Cmp(high) <= 0; s.x[last] = s.x[last].Add(exact.New(1)) {
+			visit(s.x)
+			if err := s.spend(ctx, 1); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// descend takes the coordinates from k to before depth through their values, and passes
+// each range of the next one to reach.
+func (s *scan) descend(ctx context.Context, k, depth int, reach func(low, high exact.Int) error) error {
+	if err := s.spend(ctx, len(s.shadows[k])); err != nil {
+		return err
 	}
 	low, high := s.interval(k)
 	if low.Cmp(high) > 0 {
 		return nil
 	}
-	one, last := exact.New(1), k == len(s.x)-1
-	if last {
-		n, ok := high.Sub(low).Add(one).Int64()
-		if !ok || n > int64(MaxPoints-s.points) {
-			return fmt.Errorf("%w: the polytope has more than %d lattice points", ErrTooLarge, MaxPoints)
-		}
-		if s.points += int(n); s.visit == nil {
-			return nil
-		}
+	if k == depth {
+		return reach(low, high)
 	}
-	for s.x[k] = low; s.x[k].Cmp(high) <= 0; s.x[k] = s.x[k].Add(one) {
-		if last {
-			s.visit(s.x)
-		} else if err := s.descend(ctx, k+1); err != nil {
+	for s.x[k] = low; s.x[k].Cmp(high) <= 0; s.x[k] = s.x[k].Add(exact.New(1)) {
+		if err := s.descend(ctx, k+1, depth, reach); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *scan) spend(ctx context.Context, work int) error {
+	s.work += work
+	if s.work > maxScanWork {
+		return fmt.Errorf("%w: the polytope is too wide to search for its lattice points", ErrTooLarge)
+	}
+	if s.work>>14 == s.looked {
+		return nil
+	}
+	s.looked = s.work >> 14
+	return context.Cause(ctx)
 }
 
 // interval returns the integer range of coordinate k, given those before it.

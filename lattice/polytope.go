@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
@@ -38,8 +39,9 @@ type Polytope struct {
 	small     []int64
 	numFacets int
 
-	once  sync.Once
-	large exact.Matrix
+	once     sync.Once
+	large    exact.Matrix
+	surveyed atomic.Pointer[survey]
 }
 
 // Facet is the inequality Normal.x + Offset >= 0 of a facet. Normal is
