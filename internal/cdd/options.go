@@ -1,7 +1,6 @@
 package cdd
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ var harmless = strings.Fields(`
 var changing = strings.Fields("project preprojection eliminate extract voronoi strict_inequality")
 
 // partial matches the comments by which lrs shows that its output is only a part.
-var partial = regexp.MustCompile(`(?i)^\* ?(tree truncated|maximum number of output|maxcobases =|` +
+var partial = textio.NewPattern(`(?i)^\* ?(tree truncated|maximum number of output|maxcobases =|` +
 	`(lower|upper) bound on objective|estimates:|truncate$|restart|mindepth|.*\bcheckpoint)`)
 
 func keyword(text []byte) string {

@@ -2,7 +2,6 @@ package polyfile
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,18 +15,18 @@ const detectBytes = 512
 var (
 	// An opening bracket at the start or the end, before another, or before
 	// two numbers. A title such as "Polytope (no. 3)" has none of these.
-	listLine = regexp.MustCompile(`^[\[({]|[\[({]\s*(#.*)?$|[\[({]\s*[\[({]|` +
+	listLine = textio.NewPattern(`^[\[({]|[\[({]\s*(#.*)?$|[\[({]\s*[\[({]|` +
 		`[\[({]\s*[-+]?[0-9./]+(\s*,\s*|\s+)[-+]?[0-9./]+\s*($|[-+,;0-9\])}])`)
 	// All from the first opening bracket to the end of the cell that closes the last.
-	bracketed = regexp.MustCompile(`[\[({](.*[\])}][^\[({]*?|.*)([,;\t|]|$)`)
+	bracketed = textio.NewPattern(`[\[({](.*[\])}][^\[({]*?|.*)([,;\t|]|$)`)
 	// Two cells in a row that hold numbers.
-	twoCells = regexp.MustCompile(`(^|[,;\t|])[ "]*[-+]?[0-9./]+[ "]*[,;\t|][ "]*[-+]?[0-9./]+[ "]*($|[,;\t|])`)
+	twoCells = textio.NewPattern(`(^|[,;\t|])[ "]*[-+]?[0-9./]+[ "]*[,;\t|][ "]*[-+]?[0-9./]+[ "]*($|[,;\t|])`)
 	// A list after a cell with a number, or in a quoted cell.
-	listCell = regexp.MustCompile(`(^|[\s,;|])-?[0-9.]+[\s,;|][^\[=]*[\[({]|(^|[,;\t])"[\[({]|^[^\[=:]+[;\t]\[`)
+	listCell = textio.NewPattern(`(^|[\s,;|])-?[0-9.]+[\s,;|][^\[=]*[\[({]|(^|[,;\t])"[\[({]|^[^\[=:]+[;\t]\[`)
 	// A word that starts like a number, but is a date or a time.
-	date = regexp.MustCompile(`:|.-.*-|/.*/|\..*\.`)
+	date = textio.NewPattern(`:|.-.*-|/.*/|\..*\.`)
 	// The heading of rows that are no points, in the files of Normaliz, polymake and PORTA.
-	notPointsLine = regexp.MustCompile(`(?i)^([0-9]+ )?(\w+_)?` +
+	notPointsLine = textio.NewPattern(`(?i)^([0-9]+ )?(\w+_)?` +
 		`(inequalities|ieqs|equations|facets|support.hyperplanes|half-?spaces)(_section)?( [0-9]+)? *:?$`)
 )
 
@@ -167,7 +166,7 @@ func (r *reader) formatOf(text, title []byte, no int) (format, error) {
 		return cddFormat, nil
 	case labelled || numeric && bytes.Contains(text, []byte("/Z")):
 		return palpFormat, nil
-	case !numeric && listLine.Match(proseHodge.ReplaceAll(text, nil)):
+	case !numeric && listLine.Match(proseHodge().ReplaceAll(text, nil)):
 		return listFormat, nil
 	case headed && hasDigit(text), countFunc(names, isCoordinateName) >= 2 && len(wordsOf(text)) == len(names):
 		return tableFormat, nil
@@ -194,7 +193,7 @@ func namesCoordinates(names []string) bool {
 // isLabelledRow finds a table's row whose label may look like anything, such as a
 // comment, a list or an HTML tag.
 func isLabelledRow(text []byte, headed bool) bool {
-	outsideBrackets := bracketed.ReplaceAll(text, []byte("_$2"))
+	outsideBrackets := bracketed().ReplaceAll(text, []byte("_$2"))
 	return twoCells.Match(outsideBrackets) || headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0
 }
 

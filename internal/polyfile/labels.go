@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // labelLine finds PALP's labels in a line.
-var labelLine = regexp.MustCompile(`(^|\s)([MN]:[0-9]+ +[0-9]+|H: ?[0-9]+,[0-9]+)`)
+var labelLine = textio.NewPattern(`(^|\s)([MN]:[0-9]+ +[0-9]+|H: ?[0-9]+,[0-9]+)`)
 
 // cutSize takes PALP's "rows cols", both positive, from the start of text.
 func cutSize(text []byte) (rows, cols int64, rest []byte, ok bool) {
@@ -92,8 +91,8 @@ func ParseLabels(text []byte) (c Claims, err error) {
 }
 
 var (
-	proseSide  = regexp.MustCompile(`(^|\W)(?i:lattice|side) *[:= ] *([MN])($|[\s,;.)])`)
-	proseHodge = regexp.MustCompile(`(?i)\bh_?11 *[=:] *([0-9]+)\W+h_?(?:21|12) *[=:] *([0-9]+)|` +
+	proseSide  = textio.NewPattern(`(^|\W)(?i:lattice|side) *[:= ] *([MN])($|[\s,;.)])`)
+	proseHodge = textio.NewPattern(`(?i)\bh_?11 *[=:] *([0-9]+)\W+h_?(?:21|12) *[=:] *([0-9]+)|` +
 		`\(h_?11, *h_?(?:21|12)\) *= *\(([0-9]+), *([0-9]+)\)`)
 )
 
@@ -102,10 +101,10 @@ func parseProse(text []byte) (c Claims) {
 	if !bytes.ContainsAny(text, "MNhH") {
 		return c
 	}
-	if found := proseSide.FindSubmatch(text); found != nil {
+	if found := proseSide().FindSubmatch(text); found != nil {
 		return statedSide(string(found[2]))
 	}
-	if found := proseHodge.FindSubmatch(text); found != nil {
+	if found := proseHodge().FindSubmatch(text); found != nil {
 		setCount(&c.Header.H11, slices.Concat(found[1], found[3]))
 		setCount(&c.Header.H21, slices.Concat(found[2], found[4]))
 		c.Evidence = Open
@@ -119,7 +118,7 @@ func (r *reader) noteTitle(text []byte) {
 		return
 	}
 	c := parseProse(text)
-	if at := labelLine.FindIndex(text); at != nil {
+	if at := labelLine().FindIndex(text); at != nil {
 		c, _ = ParseLabels(text[at[0]:]) // as far as they are well formed
 		c.Evidence = max(c.Evidence, Checked)
 	}

@@ -2,7 +2,6 @@ package polyfile
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/facetwork/facetwork/internal/textio"
 )
@@ -46,12 +45,12 @@ const sageVertex = "A vertex at"
 
 var (
 	// Prompts and assignments, which may stand before a list.
-	leadIn = regexp.MustCompile(`^(sage:|>>>|julia>|(In|Out) ?\[[0-9]*\](:=|:|=)|[\pL_][\pL0-9_ ]*(:=|=|:))`)
+	leadIn = textio.NewPattern(`^(sage:|>>>|julia>|(In|Out) ?\[[0-9]*\](:=|:|=)|[\pL_][\pL0-9_ ]*(:=|=|:))`)
 	// Lines of a program or of its output that say nothing about the points.
-	aside       = regexp.MustCompile("^(import |from \\S+ import |```)")
-	sageLattice = regexp.MustCompile(`^in [0-9]+-d lattice [MN]\s*$`)
+	aside       = textio.NewPattern("^(import |from \\S+ import |```)")
+	sageLattice = textio.NewPattern(`^in [0-9]+-d lattice [MN]\s*$`)
 	// The name of a list whose rows are no points.
-	notPointsName = regexp.MustCompile(`(?i)^(ieqs|ineqs|inequalities|eqns|equations) *[:=]`)
+	notPointsName = textio.NewPattern(`(?i)^(ieqs|ineqs|inequalities|eqns|equations) *[:=]`)
 )
 
 func (x *lexer) peek() (token, error) {
@@ -126,7 +125,7 @@ func (x *lexer) skipToToken() error {
 			}
 			if aside.Match(head) {
 				x.rest = nil
-			} else if at := leadIn.FindIndex(head); at != nil {
+			} else if at := leadIn().FindIndex(head); at != nil {
 				x.rest = x.rest[at[1]:]
 			} else {
 				return nil

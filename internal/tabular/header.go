@@ -3,10 +3,11 @@ package tabular
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/facetwork/facetwork/internal/textio"
 )
 
 // ErrHeader is the cause for a first row that a header would explain.
@@ -24,7 +25,7 @@ const (
 	HeaderNo
 )
 
-var symbol = regexp.MustCompile(`^\pL_?[0-9]*$`)
+var symbol = textio.NewPattern(`^\pL_?[0-9]*$`)
 
 // countSymbols counts the names such as x, y or a_1, which titles seldom have.
 func countSymbols(names []string) int {

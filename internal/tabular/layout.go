@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -87,9 +86,9 @@ func (t *Table) splitAll(lines []line, delimiter rune) (rows []Row, err error) {
 
 var (
 	// sepLine is the first line by which Excel is told the delimiter.
-	sepLine = regexp.MustCompile(`^"?sep=([;,|\t])"?[;,|\t]*$`)
+	sepLine = textio.NewPattern(`^"?sep=([;,|\t])"?[;,|\t]*$`)
 	// runsOn matches a number with a delimiter after it.
-	runsOn = regexp.MustCompile(`^[-+]?[0-9.]+[\t;|, ]`)
+	runsOn = textio.NewPattern(`^[-+]?[0-9.]+[\t;|, ]`)
 )
 
 // findDelimiter returns the delimiter under which the most rows have one shape. A

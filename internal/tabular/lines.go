@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/facetwork/facetwork/internal/textio"
@@ -124,7 +123,7 @@ func (s *scanner) split(l line, delimiter rune) (Row, error) {
 	return row, nil
 }
 
-var remark = regexp.MustCompile(`[ \t]#( |$)|[0-9][,;]?[ \t]+#`)
+var remark = textio.NewPattern(`[ \t]#( |$)|[0-9][,;]?[ \t]+#`)
 
 // uncomment drops a comment at the end of a row, but not the # of "vertex #1".
 func uncomment(text string, delimiter rune) string {

@@ -3,21 +3,22 @@ package tabular
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/facetwork/facetwork/internal/textio"
 )
 
 var (
 	// grouped matches digits in groups of three, with any fraction after them.
-	grouped = map[byte]*regexp.Regexp{
-		'.': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)(\.\d*)?$`),
-		',': regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+)(,\d+)?$`),
+	grouped = map[byte]textio.Pattern{
+		'.': textio.NewPattern(`^[-+]?[1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)(\.\d*)?$`),
+		',': textio.NewPattern(`^[-+]?[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+)(,\d+)?$`),
 	}
 	fortran  = strings.NewReplacer("D", "e", "d", "e")
-	fraction = regexp.MustCompile(`^[-+]?\d+/\d+$`)
-	list     = regexp.MustCompile(`^[\[({] *([\[({]|array\().*[\])}]$`)
-	missing  = regexp.MustCompile(`(?i)^(|[-?.]+|[-+]?(nan|inf)|<?na>?|#n/a|#\w+(/0)?[!?]|n/a|null|none|nil|missing|\\N)$`)
+	fraction = textio.NewPattern(`^[-+]?\d+/\d+$`)
+	list     = textio.NewPattern(`^[\[({] *([\[({]|array\().*[\])}]$`)
+	missing  = textio.NewPattern(`(?i)^(|[-?.]+|[-+]?(nan|inf)|<?na>?|#n/a|#\w+(/0)?[!?]|n/a|null|none|nil|missing|\\N)$`)
 )
 
 // Plain rewrites a decimal number whose mark is given with a point, an e and no

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -89,7 +88,7 @@ func (t *Table) readHead() (head []line, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if named := sepLine.FindStringSubmatch(l.text); named != nil && rows == 0 {
+		if named := sepLine().FindStringSubmatch(l.text); named != nil && rows == 0 {
 			t.Delimiter = rune(named[1][0])
 			continue
 		}
@@ -224,12 +223,12 @@ func (t *Table) isNote(row Row, afterNote bool) bool {
 	return apart || !sameWidth
 }
 
-var twoNumbers = regexp.MustCompile(`(^|[\s,;|(\[{])[-+]?[0-9][0-9.]*[\s,;|]+[-+]?[0-9][0-9.]*($|[\s,;|)\]}])`)
+var twoNumbers = textio.NewPattern(`(^|[\s,;|(\[{])[-+]?[0-9][0-9.]*[\s,;|]+[-+]?[0-9][0-9.]*($|[\s,;|)\]}])`)
 
 // hasTwoNumbers reports a line that may be a row in another notation.
 func hasTwoNumbers(row Row) bool { return twoNumbers.MatchString(strings.Join(row.Cells, " ")) }
 
-var summary = regexp.MustCompile(`(?i)^(grand |sub-?)?(totals?|sum|mean|average):?$`)
+var summary = textio.NewPattern(`(?i)^(grand |sub-?)?(totals?|sum|mean|average):?$`)
 
 // complete gives a row the table's width, and refuses one that is no row of data.
 func (t *Table) complete(row Row) (Row, error) {
