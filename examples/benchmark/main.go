@@ -1,5 +1,5 @@
-// Benchmark times the example programs beside PALP, TOPCOM and scipy, and checks the
-// samplers against exact counts. It prints the figures of docs/performance.md.
+// Benchmark times the example programs beside PALP, TOPCOM, lrs, cddlib, Normaliz and scipy,
+// and checks the samplers against exact counts. It prints the figures of docs/performance.md.
 //
 // Run it from the root of the checkout, on Linux, with the peers installed. Each
 // comparison is of whole processes pinned to the same core, and stops if the two
@@ -33,6 +33,8 @@ var parts = []part{
 	{"counts", (*bench).counts, []string{"count"}},
 	{"regular", (*bench).regularListing, []string{"count"}},
 	{"workers", (*bench).workers, []string{"polytope", "count", "hirsch"}},
+	{"hulls", (*bench).conversions, []string{"hull"}},
+	{"hodge", (*bench).hodgeNumbers, []string{"polytope"}},
 	{"polygons", (*bench).polygons, nil},
 	{"facet-sampler", (*bench).facetSampler, nil},
 	{"frst-sampler", (*bench).frstSampler, nil},

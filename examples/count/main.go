@@ -62,6 +62,7 @@ func main() {
 			return err
 		}
 		p.options.Seed, p.options.Workers, p.options.Memory = app.Seed, app.Workers, *memory<<20
+		app.OnlyPrints(ctx)
 		ctx = lattice.WithMemory(ctx, p.options.Memory)
 		debug.SetMemoryLimit(p.options.Memory + baseMemory) // or garbage would take as much again
 		p.table = app.NewTable(p.columns()...)

@@ -26,6 +26,7 @@ func main() {
 		"write the polytopes that pass the filters to this `file` as a list for PALP; - is standard output")
 	app.Run(func(ctx context.Context) error {
 		if *out == "" {
+			app.OnlyPrints(ctx)
 			return describeAll(ctx, app, source, only)
 		}
 		if app.JSON || only.Given() {

@@ -43,6 +43,7 @@ func main() {
 	flags.BoolVar(&p.rays, "rays", false, "add kahler_rays, whose number can grow exponentially with h11")
 	flags.BoolVar(&p.distinct, "distinct", false, "print only lower bounds on how many of the threefolds are distinct")
 	app.Run(func(ctx context.Context) error {
+		app.OnlyPrints(ctx)
 		if err := p.check(); err != nil {
 			return err
 		}

@@ -21,6 +21,7 @@ func main() {
 		"f-vector and the volume), or the distance between the vertices of the first and the last inequalities")
 	goal := app.Flags.Int("goal", 0, "fail if a value is below this")
 	app.Run(func(ctx context.Context) (short error) {
+		app.OnlyPrints(ctx)
 		g, ok := games[*name]
 		if !ok || g.builtin == "" && len(app.Args) == 0 {
 			return cli.UsageError("-game must be hirsch, monotone, neighbourly, diameter or, with a file, spindle")

@@ -40,5 +40,5 @@ func WriteInequalities(w io.Writer, rows []Inequality, comments ...string) error
 			lines[i] += " " + a.String()
 		}
 	}
-	return writeMatrix(w, comments, "H-representation", lines, len(rows[0].Normal)+1)
+	return writeMatrix(w, comments, hRepresentation, lines, len(rows[0].Normal)+1)
 }

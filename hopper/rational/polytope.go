@@ -15,14 +15,12 @@ import (
 var (
 	// ErrFlat is returned for points that lie in a hyperplane.
 	ErrFlat = hull.ErrFlat
-	// ErrTooLarge is returned for a hull that would take more than about half
-	// a minute.
+	// ErrTooLarge is returned for a hull that would take more than about a
+	// minute, or 2 GiB of memory.
 	ErrTooLarge = hull.ErrTooLarge
 	// ErrOriginNotInterior is returned for a polytope that has no polar.
 	ErrOriginNotInterior = errors.New("the origin is not in the interior of the polytope")
 )
-
-const maxWork = 8 * hull.DefaultWork
 
 // Point is a list of coordinates.
 type Point []*big.Rat
@@ -61,7 +59,7 @@ func New(ctx context.Context, points []Point) (*Polytope, error) {
 			seen[key], distinct, rays = true, append(distinct, p), append(rays, ray)
 		}
 	}
-	h, err := hull.OfCone(ctx, rays, maxWork)
+	h, err := hull.OfCone(ctx, rays, hull.LongWork)
 	if err != nil {
 		return nil, err
 	}
@@ -72,18 +70,12 @@ func New(ctx context.Context, points []Point) (*Polytope, error) {
 		}
 	}
 	facets := make([]Facet, h.NumFacets())
-	rays = rays.Pick(h.Vertices)
+	incidences := h.Incidences()
 	for i, row := range h.Facets() {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		var on []int
-		for v, ray := range rays {
-			if row.Dot(ray).IsZero() {
-				on = append(on, v)
-			}
-		}
-		facets[i] = facetOf(row, on)
+		facets[i] = facetOf(row, incidences[i])
 	}
 	slices.SortFunc(facets, func(a, b Facet) int { return slices.Compare(a.Vertices, b.Vertices) })
 	return assemble(vertices, facets), nil

@@ -45,9 +45,7 @@ func Read(ctx context.Context, r io.Reader, name string) (*Polytope, error) {
 		}
 		points, start = make([]Point, len(rec.Points)), rec.Line
 		for i, p := range rec.Points {
-			for _, x := range p {
-				points[i] = append(points[i], x.Big())
-			}
+			points[i] = pointOf(p)
 		}
 		return nil
 	})

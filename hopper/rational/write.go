@@ -18,12 +18,12 @@ func (p *Polytope) Write(w io.Writer, comments ...string) error {
 			rows[i] += " " + x.RatString()
 		}
 	}
-	return writeMatrix(w, comments, "V-representation", rows, p.Dim()+1)
+	return writeMatrix(w, comments, vRepresentation, rows, p.Dim()+1)
 }
 
 // keywords are obeyed by cddlib anywhere before the matrix, even on a comment
 // line, and in any word that starts with one.
-var keywords = []string{"begin", "linearity", "equality", "partial_enum", "V-representation", "H-representation"}
+var keywords = []string{"begin", "linearity", "equality", "partial_enum", vRepresentation, hRepresentation}
 
 // longestWord keeps a comment's words within cddlib's buffers.
 const longestWord = 200
@@ -41,13 +41,19 @@ func writeMatrix(w io.Writer, comments []string, representation string, rows []s
 			out.WriteString("\n")
 		}
 	}
-	fmt.Fprintf(out, "%s\nbegin\n%d %d rational\n", representation, len(rows), columns)
+	out.Write(appendHead(nil, representation, len(rows), columns))
 	for _, row := range rows {
 		out.WriteString(row + "\n")
 	}
 	out.WriteString("end\n")
 	_, err := out.WriteTo(w)
 	return err
+}
+
+const vRepresentation, hRepresentation = "V-representation", "H-representation"
+
+func appendHead(text []byte, representation string, rows, columns int) []byte {
+	return fmt.Appendf(text, "%s\nbegin\n%d %d rational\n", representation, rows, columns)
 }
 
 func disarm(word string) string {

@@ -46,7 +46,7 @@ func Generators(ctx context.Context, cone exact.Matrix, maxWork int64) (exact.Ma
 	case errors.Is(err, hull.ErrFlat):
 		return nil, errors.New("not a polytope: the inequalities leave it unbounded or empty")
 	case errors.Is(err, hull.ErrTooLarge):
-		return nil, fmt.Errorf("%w: the inequalities have too many vertices to find", textio.ErrLimit)
+		return nil, fmt.Errorf("%w: the inequalities have too many vertices to find: %w", textio.ErrLimit, err)
 	case err != nil:
 		return nil, err
 	}

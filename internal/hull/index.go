@@ -166,6 +166,9 @@ func (x *facetIndex) partition(from, to int, passes func(bitset.Set) bool) int {
 func (x *facetIndex) search(need int) (work int) {
 	own, width := x.own, len(x.own)
 	x.hits = x.hits[:0]
+	if width == 1 {
+		return x.searchInOneWord(own[0], need)
+	}
 	for at := 0; at < len(x.nodes); {
 		n, bounds := x.nodes[at], x.bounds[2*at*width:][:2*width]
 		within, beyond := 0, 0
@@ -187,16 +190,30 @@ func (x *facetIndex) search(need int) (work int) {
 	return work
 }
 
-func (x *facetIndex) scan(from, to int32, need int) {
-	own := x.own
-	if len(own) == 1 {
-		for i, inputs := range x.sets[from:to] {
-			if bits.OnesCount64(inputs&own[0]) >= need {
-				x.hits = append(x.hits, from+int32(i))
+func (x *facetIndex) searchInOneWord(own uint64, need int) (work int) {
+	nodes, bounds := x.nodes, x.bounds
+	for at := 0; at < len(nodes); work += 4 {
+		n := &nodes[at]
+		if min(bits.OnesCount64(bounds[2*at]&own), int(n.most)-bits.OnesCount64(bounds[2*at+1]&^own)) < need {
+			at = int(n.after)
+			continue
+		}
+		at++
+		if int(n.after) != at {
+			continue
+		}
+		work += int(n.to - n.from)
+		for i, inputs := range x.sets[n.from:n.to] {
+			if bits.OnesCount64(inputs&own) >= need {
+				x.hits = append(x.hits, n.from+int32(i))
 			}
 		}
-		return
 	}
+	return work
+}
+
+func (x *facetIndex) scan(from, to int32, need int) {
+	own := x.own
 	for i := from; i < to; i++ {
 		shared := 0
 		for k, inputs := range x.set(int(i))[:len(own)] {

@@ -19,6 +19,10 @@ func (r *reader) readCDD() error {
 }
 
 func (r *reader) emitCDD(b *cdd.Block) error {
+	if !b.IsV && r.opts.Inequalities != nil {
+		r.endRecord()
+		return r.opts.Inequalities(b)
+	}
 	generators := b.Rows
 	if !b.IsV {
 		var err error
@@ -64,10 +68,10 @@ func (r *reader) verticesOf(b *cdd.Block) (exact.Matrix, error) {
 		return nil, err
 	}
 	if r.opts.Coordinates == Rationals { // Finds have long numbers, and the caller's context bounds the time.
-		return cdd.Generators(r.ctx, cone, hull.DefaultWork)
+		return cdd.Generators(r.ctx, cone, hull.LongWork)
 	}
 	if err := checkElimination(cone); err != nil {
 		return nil, err
 	}
-	return cdd.Generators(r.ctx, cone, hullAllowance(cone))
+	return cdd.Generators(hull.WithMemory(r.ctx, maxHullMemory), cone, hull.DefaultWork)
 }

@@ -27,7 +27,7 @@ const (
 	maxWeights     = 64      // in one system
 	maxWeightSteps = 1 << 23 // tries in the search for a system's monomials
 	maxElimination = 1 << 26 // products of machine words, estimated
-	maxHullWork    = 1 << 27 // for turning inequalities into vertices
+	maxHullMemory  = 1 << 28 // bytes: several times what the vertices of a record take
 )
 
 // CheckSize refuses a polytope past the limits.
@@ -58,15 +58,4 @@ func checkElimination(m exact.Matrix) error {
 		return fmt.Errorf("%w: too many or too long numbers for exact elimination", textio.ErrLimit)
 	}
 	return nil
-}
-
-// hullAllowance is the work allowed for the hull of a cone. The hull counts only
-// its combinatorial steps, so the allowance shrinks with the length of the
-// normals, which Hadamard's inequality bounds.
-func hullAllowance(cone exact.Matrix) int64 {
-	longest := 0
-	for _, row := range cone {
-		longest = max(longest, row.Dot(row).BitLen()-1)
-	}
-	return maxHullWork / int64(1+longest*cone.Cols()/32)
 }

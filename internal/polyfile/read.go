@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/facetwork/facetwork/internal/cdd"
 	"github.com/facetwork/facetwork/internal/textio"
 )
 
@@ -36,6 +37,8 @@ type Options struct {
 	Coordinates Coordinates
 	Homogeneous Homogeneity
 	Warn        func(msg string) // may be nil
+	// Inequalities, if not nil, takes each H-representation, which then gives no record.
+	Inequalities func(*cdd.Block) error
 }
 
 // Read calls emit on each polytope of r as soon as it is complete, and stops at
@@ -81,11 +84,15 @@ func (r *reader) emit(rec Record) error {
 	if r.titled.Evidence > Stated { // Its numbers are those of one polytope.
 		r.titled = Claims{Evidence: AsFirst}
 	}
+	r.endRecord()
+	r.current = rec
+	return r.yield(&r.current)
+}
+
+func (r *reader) endRecord() {
 	r.records++
 	r.spentTokens = 0
 	r.EndRecord()
-	r.current = rec
-	return r.yield(&r.current)
 }
 
 func (r *reader) warnf(no int, format string, args ...any) {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/facetwork/facetwork/internal/wire"
@@ -38,9 +40,13 @@ type App struct {
 	progress progress
 	used     []string
 	files    []*File
+	returned atomic.Bool
+	exiting  sync.Mutex
 }
 
 const maxWorkers = 4096
+
+var ballast []byte //nolint:unused // it is there to be live, not read
 
 // New returns a program with the common flags. synopsis is what follows the
 // name in the usage line.
@@ -80,7 +86,25 @@ func (e UsageError) Error() string { return string(e) }
 // SIGHUP and -timeout end, and exits.
 func (a *App) Run(job func(ctx context.Context) error) {
 	a.parse(a.CommandLine)
-	err := a.run(job)
+	a.exit(a.run(job))
+}
+
+// grace is how long a job has to notice that it is stopped, after [App.OnlyPrints].
+const grace = 200 * time.Millisecond
+
+// OnlyPrints says that the job keeps nothing but its standard output. When ctx ends,
+// the program then exits at once, even from a step that takes no context.
+func (a *App) OnlyPrints(ctx context.Context) {
+	context.AfterFunc(ctx, func() {
+		time.Sleep(grace)
+		if !a.returned.Load() {
+			a.exit(context.Cause(ctx))
+		}
+	})
+}
+
+func (a *App) exit(err error) {
+	a.exiting.Lock() // for good
 	a.progress.clear()
 	err = errors.Join(err, a.Out.Flush())
 	a.tellOfFilesKept()
@@ -119,9 +143,9 @@ func (a *App) run(job func(ctx context.Context) error) error {
 		a.Workers = runtime.GOMAXPROCS(0)
 	}
 	// Streaming keeps the live heap so small that the collector would run all
-	// the time. This block is never touched, and spaces collections out.
-	ballast := make([]byte, 24<<20)
-	defer runtime.KeepAlive(ballast)
+	// the time. This block is never touched, and spaces collections out. Making
+	// it starts one, which a run of a few milliseconds is spared.
+	time.AfterFunc(10*time.Millisecond, func() { ballast = make([]byte, 24<<20) })
 
 	ctx := untilSignal()
 	if a.Timeout > 0 {
@@ -135,6 +159,7 @@ func (a *App) run(job func(ctx context.Context) error) error {
 			_ = a.Out.Flush() // the error is kept, and seen at the next write
 		}
 	}()
+	defer a.returned.Store(true)
 	return job(ctx)
 }
 
