@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/lp"
 )
 
@@ -24,7 +25,7 @@ func (a *Ambient) Mori(ctx context.Context) (*Cone, error) {
 	if len(curves) == a.family.ToricRank() {
 		return a.family.newCone(curves) // the cone is full-dimensional, so it needs them all
 	}
-	curves, err := a.family.extremal(ctx, curves)
+	curves, err := a.family.extremal(ctx, curves, a.firstToVanish(curves))
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +83,36 @@ func (a *Ambient) conesAround(cell []int, stars [][]int) int {
 	return n
 }
 
+// firstToVanish marks some of the extremal generators at little cost: each that is
+// alone the first to lose its volume as the height of one point rises or falls.
+func (a *Ambient) firstToVanish(curves []Vector) []bool {
+	n := len(a.heights)
+	kahler := a.heights.Sub(slices.Repeat(exact.Vector{a.heights[a.family.origin]}, n))
+	volumes := make(exact.Vector, len(curves))
+	for i, curve := range curves {
+		volumes[i] = curve.dot(kahler)
+	}
+	sooner := func(c, d Entry) int {
+		return exact.Cross(volumes[c.Index], exact.New(d.Value).Abs(), volumes[d.Index], exact.New(c.Value).Abs()).Sign()
+	}
+	marked := make([]bool, len(curves))
+	for _, rates := range transpose(curves, n) {
+		for _, rising := range []bool{false, true} {
+			shrinking := slices.DeleteFunc(slices.Clone(rates), func(e Entry) bool { return (e.Value > 0) == rising })
+			slices.SortFunc(shrinking, sooner)
+			if len(shrinking) == 1 || len(shrinking) > 1 && sooner(shrinking[0], shrinking[1]) < 0 {
+				marked[shrinking[0].Index] = true
+			}
+		}
+	}
+	return marked
+}
+
 // extremal drops those of the distinct generators that are in the cone of the
-// others. A curve is not if some heights bend downwards at it and upwards at all
-// others. Each such system is a few pivots away from that of the Kähler cone.
-func (f *Family) extremal(ctx context.Context, curves []Vector) ([]Vector, error) {
+// others, given some that are known not to be. A curve is not if some heights bend
+// downwards at it and upwards at all others. Each such system is a few pivots away
+// from that of the Kähler cone.
+func (f *Family) extremal(ctx context.Context, curves []Vector, known []bool) ([]Vector, error) {
 	kahler, flipped := lp.New(len(f.rays)), lp.New(len(f.rays))
 	slots := make([]int, len(curves))
 	for i, curve := range curves {
@@ -96,6 +123,10 @@ func (f *Family) extremal(ctx context.Context, curves []Vector) ([]Vector, error
 	}
 	var rays []Vector
 	for i, curve := range curves {
+		if known[i] {
+			rays = append(rays, curve)
+			continue
+		}
 		opposite := slices.Clone(curve)
 		for k := range opposite {
 			opposite[k].Value = -opposite[k].Value

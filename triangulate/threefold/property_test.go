@@ -186,7 +186,7 @@ func TestShortcutsAgreeWithTheGeneralMethods(t *testing.T) {
 	dropped := 0
 	for _, a := range randomAmbients(t, 4, 25, 25) {
 		walls := must(a.WallCurves()).Curves()
-		want := must(a.family.extremal(t.Context(), walls))
+		want := must(a.family.extremal(t.Context(), walls, make([]bool, len(walls))))
 		assert.Equal(t, want, must(a.Mori(t.Context())).Curves())
 		dropped += len(a.flippable()) - len(want)
 

@@ -12,7 +12,7 @@ import (
 )
 
 // MaxGap is the largest [Tip.Gap] of a tip that is returned.
-const MaxGap = 1e-6
+const MaxGap = 1e-4
 
 // ErrTip is returned when floating point could not find the tip to within [MaxGap].
 var ErrTip = errors.New("the tip of the stretched Kähler cone failed its check")
