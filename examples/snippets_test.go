@@ -16,6 +16,7 @@ import (
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
 	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/threefold"
 )
 
 // These hold the manual's Go snippets, line for line.
@@ -38,12 +39,26 @@ func TestSnippetForPhysicists(test *testing.T) {
 	require.NoError(test, err)
 	config, err := triangulate.ToricPoints(ctx, p)
 	require.NoError(test, err)
+	family, err := threefold.NewFamily(ctx, config)
+	require.NoError(test, err)
 	for t, err := range triangulate.All(ctx, config, &triangulate.Options{Fine: true, Regular: true, Star: true}) {
 		require.NoError(test, err)
 		certificate, err := t.Regularity(ctx)
 		require.NoError(test, err)
 		fmt.Println(t.StanleyReisnerIdeal(), certificate.Heights)
 		ideals = append(ideals, t.StanleyReisnerIdeal())
+
+		ambient, err := family.Ambient(ctx, t)
+		require.NoError(test, err)
+		mori, err := ambient.Mori(ctx)
+		require.NoError(test, err)
+		tip, err := mori.Tip(ctx)
+		require.NoError(test, err)
+		x := ambient.Threefold()
+		volumes, err := x.Volumes(tip.Point)
+		require.NoError(test, err)
+		fmt.Println(x.Intersections(), x.C2(), volumes.Threefold)
+		assert.Equal(test, 5.0/6, volumes.Threefold)
 	}
 	assert.Equal(test, [][][]int{{{1, 2, 3, 4, 5}}}, ideals)
 }

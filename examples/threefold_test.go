@@ -45,7 +45,8 @@ func TestThreefoldOfP11169(t *testing.T) {
 		assert.Equal(t, want, r[key], key)
 	}
 	r = rowsOf(t, "threefold -basis [[3,0,0,0,0,1],[1,0,0,0,0,0]] -kahler 1,-1 -only basis_c2,volume", "")[0]
-	assert.Equal(t, `{"basis_c2":[102,36],"in_kahler_cone":false,"volume":0.5}`+"\n", textOf(r, "file", "line", "input_lattice"))
+	want := `{"basis_c2":[102,36],"in_kahler_cone":false,"volume":0.5}` + "\n"
+	assert.Equal(t, want, textOf(r, "file", "line", "input_lattice"))
 	assert.Equal(t, "[4.0,1.0,1.0]", rowsOf(t, "threefold -walls", "")[0]["curve_volumes"])
 }
 

@@ -92,8 +92,8 @@ func (b *bench) threefoldRate(ctx context.Context) error {
 	if output, err := sample.CombinedOutput(); err != nil {
 		return fmt.Errorf("generate: %w\n%s", err, output)
 	}
-	for _, keys := range []string{"intersections,c2", ""} {
-		cmd := exec.CommandContext(ctx, filepath.Join(b.dir, "threefold"), "-json", "-all", "-only", keys, list)
+	for _, flags := range [][]string{{"-all", "-only", "intersections,c2"}, {"-random", "10"}} {
+		cmd := exec.CommandContext(ctx, filepath.Join(b.dir, "threefold"), append(flags, "-json", list)...)
 		cmd.Env = append(os.Environ(), "GOMAXPROCS=1")
 		output, err := cmd.Output()
 		if err != nil {
@@ -101,7 +101,7 @@ func (b *bench) threefoldRate(ctx context.Context) error {
 		}
 		rows := bytes.Count(output, []byte("\n"))
 		seconds := (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-		b.printf("h11 = 10, -only %q: %d rows in %.2f s of CPU, %.0f a second", keys, rows, seconds, float64(rows)/seconds)
+		b.printf("h11 = 10, %v: %d rows in %.2f s of CPU, %.0f a second", flags, rows, seconds, float64(rows)/seconds)
 	}
 	return nil
 }

@@ -70,6 +70,11 @@ func bigs(b []byte, values []*big.Int) []byte {
 	return list(func(b []byte, x *big.Int) []byte { return integer(b, x.Int64()) })(b, values)
 }
 
+func intersections(b []byte, numbers []threefold.Intersection) []byte {
+	const typical = len("[10,11,12,-3],")
+	return list(intersection)(slices.Grow(b, typical*len(numbers)), numbers)
+}
+
 func intersection(b []byte, k threefold.Intersection) []byte {
 	b = append(b, '[')
 	for _, index := range [3]int{k.I, k.J, k.K} {

@@ -26,7 +26,9 @@ type choice struct {
 }
 
 // each calls compute on each threefold, in parallel, and use on the results in order.
-func each[T any](ctx context.Context, p *program, compute func(context.Context, choice) (T, error), use func(T) error) error {
+func each[T any](ctx context.Context, p *program,
+	compute func(context.Context, choice) (T, error), use func(T) error,
+) error {
 	expand := func(c choice) iter.Seq2[choice, error] { return p.choices(ctx, c) }
 	return input.EachOfEach(ctx, p.source, "threefolds", p.prepare, expand, compute, use)
 }

@@ -79,11 +79,11 @@ func (k key) set(ctx context.Context, d *data, c cell) error {
 		return setFrom(c, d.ambient, (*threefold.Ambient).StanleyReisnerIdeal, list(indices))
 
 	case "intersections":
-		return setFrom(c, d.threefold, (*threefold.Threefold).Intersections, list(intersection))
+		return setFrom(c, d.threefold, (*threefold.Threefold).Intersections, intersections)
 	case "c2":
 		return setFrom(c, d.threefold, func(x *threefold.Threefold) []int64 { return withoutOrigin(f, x.C2(), n) }, int64s)
 	case "basis_intersections":
-		return setFrom(c, then(d.threefold, (*threefold.Threefold).BasisIntersections), same, list(intersection))
+		return setFrom(c, then(d.threefold, (*threefold.Threefold).BasisIntersections), same, intersections)
 	case "basis_c2":
 		return setFrom(c, d.threefold, (*threefold.Threefold).BasisC2, int64s)
 

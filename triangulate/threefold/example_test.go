@@ -23,7 +23,10 @@ func familyOf(ctx context.Context, vertices ...lattice.Point) *threefold.Family 
 	return must(threefold.NewFamily(ctx, must(triangulate.ToricPoints(ctx, p))))
 }
 
-var e1, e2, e3, e4 = lattice.Point{1, 0, 0, 0}, lattice.Point{0, 1, 0, 0}, lattice.Point{0, 0, 1, 0}, lattice.Point{0, 0, 0, 1}
+var (
+	e1, e2 = lattice.Point{1, 0, 0, 0}, lattice.Point{0, 1, 0, 0}
+	e3, e4 = lattice.Point{0, 0, 1, 0}, lattice.Point{0, 0, 0, 1}
+)
 
 // The hypersurface of degree 18 in P(1,1,1,6,9), at the tip of its stretched cone.
 func Example() {
