@@ -29,7 +29,7 @@ type part struct {
 const defaultParts = 4
 
 var parts = []part{
-	{"normal-forms", (*bench).normalForms, []string{"polytope"}},
+	{"normal-forms", (*bench).normalForms, []string{"polytope", "facets"}},
 	{"counts", (*bench).counts, []string{"count"}},
 	{"regular", (*bench).regularListing, []string{"count"}},
 	{"workers", (*bench).workers, []string{"polytope", "count", "hirsch"}},
