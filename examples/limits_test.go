@@ -30,12 +30,13 @@ func plainly(t *testing.T, line, stdin string) (text string, status int) {
 func TestLimitsHoldInsideAHull(t *testing.T) {
 	points, err := json.Marshal(testenv.RandomPoints[[]int64](rand.New(rand.NewPCG(1, 1)), 24, 60, 1))
 	require.NoError(t, err)
-	for _, program := range []string{"hull", "polytope", "count -lattice-points", "count -frst", "estimate", "facets", "verify"} {
+	withMemory := []string{"hull", "count -lattice-points", "count -frst"}
+	for _, program := range append([]string{"polytope", "estimate", "facets", "verify"}, withMemory...) {
 		text, status := plainly(t, program+" -timeout 100ms -", string(points))
 		assert.Equal(t, 1, status, program)
 		assert.Contains(t, text, "stopped by -timeout", program)
 	}
-	for _, program := range []string{"hull", "count -lattice-points", "count -frst"} {
+	for _, program := range withMemory {
 		text, status := plainly(t, program+" -memory 4 -", string(points))
 		assert.Equal(t, 1, status, program)
 		assert.Contains(t, text, "too many faces for 4 MiB", program)

@@ -31,7 +31,8 @@ func withoutLines(p *Polytope) *Polytope {
 }
 
 func TestLargeCountsNeedNoList(t *testing.T) {
-	assert.Equal(t, 150_000_007, numPoints(t, polytopeOf(t, Point{0, 1}, Point{1, 10000}, Point{2, 1e8}, Point{2, -1}, Point{0, -1})))
+	tall := polytopeOf(t, Point{0, 1}, Point{2, 1e8}, Point{1, 10000}, Point{2, -1}, Point{0, -1})
+	assert.Equal(t, 150_000_007, numPoints(t, tall))
 	for dim, side := range map[int]int64{2: 100_000_000, 3: 20_000, 4: 300, 5: 40} {
 		simplex := []Point{make(Point, dim)}
 		for j := range dim {
@@ -40,7 +41,8 @@ func TestLargeCountsNeedNoList(t *testing.T) {
 		}
 		want, _ := exact.Binomial(exact.New(side+int64(dim)), dim).Int64()
 		assert.EqualValues(t, want, numPoints(t, polytopeOf(t, simplex...)))
-		assert.EqualValues(t, want, numPoints(t, polytopeOf(t, testenv.Scramble(rand.New(rand.NewPCG(1, 1)), simplex, 40)...)))
+		skewed := testenv.Scramble(rand.New(rand.NewPCG(1, 1)), simplex, 40)
+		assert.EqualValues(t, want, numPoints(t, polytopeOf(t, skewed...)))
 	}
 	_, err := polytopeOf(t, Point{0, 0}, Point{1e9, 0}, Point{0, 1e9}).NumPoints(t.Context())
 	assert.ErrorIs(t, err, ErrTooLarge)
@@ -93,10 +95,7 @@ func TestLinesAndPlanesFindThePointsOfTheBox(t *testing.T) {
 func TestACountStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	for _, side := range []int64{1000, 200_000} {
-		_, err := polytopeOf(t, Point{0, 0, 0}, Point{side, 0, 0}, Point{0, side, 0}, Point{0, 0, side}).NumPoints(ctx)
-		if side > 1000 || err != nil { // the smaller may be done before it looks
-			assert.ErrorIs(t, err, context.Canceled)
-		}
-	}
+	const side = 200_000
+	_, err := polytopeOf(t, Point{0, 0, 0}, Point{side, 0, 0}, Point{0, side, 0}, Point{0, 0, side}).NumPoints(ctx)
+	assert.ErrorIs(t, err, context.Canceled)
 }

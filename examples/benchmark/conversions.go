@@ -103,7 +103,8 @@ func birkhoffFace(dim int, _ *rand.Rand) [][]int64 {
 // conversions times hull on each polytope's vertices and then on its facets.
 func (b *bench) conversions(ctx context.Context) error {
 	var ratios, normalizRatios []float64
-	b.printf("%-9s %3s %7s %7s %9s %9s %9s %9s %8s", "polytope", "dim", "rows", "result", "ours, ms", "lrs", "cddlib", "Normaliz", "ratio")
+	b.printf("%-9s %3s %7s %7s %9s %9s %9s %9s %8s",
+		"polytope", "dim", "rows", "result", "ours, ms", "lrs", "cddlib", "Normaliz", "ratio")
 	for _, family := range families {
 		for dim := 5; dim <= 12; dim++ {
 			var rows exact.Matrix
@@ -132,9 +133,12 @@ func (b *bench) conversions(ctx context.Context) error {
 
 // convert returns our result, which each peer that finishes must confirm, and the CPU
 // seconds of ourselves, lrs, cddlib and Normaliz.
-func (b *bench) convert(ctx context.Context, rows exact.Matrix, isV bool) (result exact.Matrix, seconds [4]float64, err error) {
+func (b *bench) convert(
+	ctx context.Context, rows exact.Matrix, isV bool,
+) (result exact.Matrix, seconds [4]float64, err error) {
 	file, project := filepath.Join(b.dir, "polytope"), filepath.Join(b.dir, "normaliz")
-	err = errors.Join(os.WriteFile(file, cddText(rows, isV), 0o600), os.WriteFile(project+".in", normalizText(rows, isV), 0o600))
+	err = errors.Join(os.WriteFile(file, cddText(rows, isV), 0o600),
+		os.WriteFile(project+".in", normalizText(rows, isV), 0o600))
 	if err != nil {
 		return nil, seconds, err
 	}

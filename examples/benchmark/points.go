@@ -26,7 +26,8 @@ func (b *bench) hodgeNumbers(ctx context.Context) error {
 			return err
 		}
 	}
-	const fourfolds = `cws.x -m5 150 155 | poly-5d.x -fg | grep N: | sed 's/ M:.*//' | poly-5d.x -fv | sed 's/ *Vertices of P//'`
+	const fourfolds = `cws.x -m5 150 155 | poly-5d.x -fg | grep N: | sed 's/ M:.*//' | ` +
+		`poly-5d.x -fv | sed 's/ *Vertices of P//'`
 	weighted, err := exec.CommandContext(ctx, "sh", "-c", fourfolds).Output()
 	if err != nil {
 		return err
@@ -70,6 +71,7 @@ func (b *bench) againstPALP(ctx context.Context, palp string, matrices []byte) e
 	if decoder.More() {
 		return fmt.Errorf("%s answered for only %d polytopes", palp, len(answers))
 	}
-	b.printf("points and Hodge numbers, %d equal: ours %.3f s, %s -g %.3f s, ratio %.1f", len(answers), ours, palp, theirs, theirs/ours)
+	b.printf("points and Hodge numbers, %d equal: ours %.3f s, %s -g %.3f s, ratio %.1f",
+		len(answers), ours, palp, theirs, theirs/ours)
 	return nil
 }

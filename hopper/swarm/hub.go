@@ -239,7 +239,8 @@ func (h *Hub) Close() error {
 	if h.refusal.Load() != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeoutCause(context.Background(), saveInterval, errors.New("the last save of the run timed out"))
+	tooSlow := errors.New("the last save of the run timed out")
+	ctx, cancel := context.WithTimeoutCause(context.Background(), saveInterval, tooSlow)
 	defer cancel()
 	return h.save(ctx)
 }

@@ -64,7 +64,8 @@ func TestAStoreThatTheClientLibrarySpoiledOpens(t *testing.T) {
 	}
 
 	var warnings []string
-	next := open(t, server, game, &Options{Guide: new(counter), Warn: func(message string) { warnings = append(warnings, message) }})
+	warn := func(message string) { warnings = append(warnings, message) }
+	next := open(t, server, game, &Options{Guide: new(counter), Warn: warn})
 	assert.Equal(t, state(t, hub), state(t, next))
 	assert.Equal(t, hub.Entries(), next.Entries())
 	assert.Len(t, warnings, 2)

@@ -181,7 +181,8 @@ func (r *relay) to(t *testing.T, address string) string {
 // plain starts a server without TLS, as one of an existing cluster may be.
 func plain(t *testing.T, token string) string {
 	options := &server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, Authorization: token, JetStream: true, StoreDir: t.TempDir(),
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, Authorization: token,
+		JetStream: true, StoreDir: t.TempDir(),
 	}
 	storing, fail := context.WithCancelCause(t.Context())
 	s, err := start(storing, options, failureLog{fail: fail})
@@ -236,7 +237,8 @@ func TestFaultsOfTheNetworkMayPass(t *testing.T) {
 	assert.ErrorIs(t, dial(t, testenv.Address(t), access), ErrUnreachable)
 	assert.ErrorIs(t, dial(t, listen(t, func(net.Conn) {}), access), ErrUnreachable)
 	for _, cause := range []error{
-		&net.DNSError{Err: "no such host", IsNotFound: true}, syscall.EHOSTUNREACH, syscall.ENETUNREACH, os.ErrDeadlineExceeded,
+		&net.DNSError{Err: "no such host", IsNotFound: true},
+		syscall.EHOSTUNREACH, syscall.ENETUNREACH, os.ErrDeadlineExceeded,
 	} {
 		assert.True(t, mayPass(&net.OpError{Op: "dial", Err: cause}), "%v", cause)
 	}

@@ -49,7 +49,7 @@ func (a Access) secret() (string, error) {
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return "", fmt.Errorf("the server's secret is not here; copy it from the server's machine, or name a token file: %w", err)
+		return "", fmt.Errorf("the secret is not here; copy it from the server's machine, or name a token file: %w", err)
 	}
 	if info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		return "", fmt.Errorf("%s is open to other users; remove its directory, and the next server makes a new secret", path)

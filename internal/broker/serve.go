@@ -76,7 +76,7 @@ func serverOptions(listen string, access Access) (*server.Options, error) {
 		o.TLSConfig, err = access.serverTLS()
 		return o, err
 	case access.CredsFile != "":
-		return nil, errors.New("a credentials file is for an existing cluster; the embedded server takes a token or certificates")
+		return nil, errors.New("a credentials file is for an existing cluster; the embedded server takes a token")
 	case access.CertFile == "" || access.KeyFile == "":
 		return nil, errors.New("with certificates, the server needs both its own and that one's key")
 	case access.TokenFile == "" && access.CAFile == "":

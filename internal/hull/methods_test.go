@@ -160,7 +160,9 @@ func (w watcher) Err() error { return w.look() }
 func hopeless() (inputs [][][]int64) {
 	random := rand.New(rand.NewPCG(6, 6))
 	for _, radius := range []int64{1, 1 << 40} {
-		inputs = append(inputs, testenv.RandomPoints[[]int64](random, 14, 60, radius), testenv.RandomPoints[[]int64](random, 14, 200, radius))
+		for _, n := range []int{60, 200} {
+			inputs = append(inputs, testenv.RandomPoints[[]int64](random, 14, n, radius))
+		}
 	}
 	return inputs
 }

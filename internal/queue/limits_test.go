@@ -25,8 +25,8 @@ func TestTheQueueSuitsItselfToTheServer(t *testing.T) {
 		"a small account":    brokertest.Limited("max_file: 8MB"),
 		"max_bytes_required": brokertest.Limited("max_bytes_required: true, max_file: 16MB, disk_max_stream_bytes: 4MB"),
 		"max_payload":        "jetstream: on\nmax_payload: 128KB",
-		"a leaf node": fmt.Sprintf("server_name: leaf\njetstream { domain: leaf }\nleafnodes { remotes: [{url: \"nats://%s\"}] }",
-			testenv.Address(t)),
+		"a leaf node": fmt.Sprintf("server_name: leaf\njetstream { domain: leaf }\n"+
+			"leafnodes { remotes: [{url: \"nats://%s\"}] }", testenv.Address(t)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -163,5 +163,6 @@ func (q *Queue) await(ctx context.Context, heard <-chan *nats.Msg, id string, ta
 // that the workers will take.
 func canWait(err error) bool {
 	refusal, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && slices.Contains([]string{"maximum messages per subject exceeded", "maximum bytes exceeded"}, refusal.Description)
+	reasons := []string{"maximum messages per subject exceeded", "maximum bytes exceeded"}
+	return ok && slices.Contains(reasons, refusal.Description)
 }

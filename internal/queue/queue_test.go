@@ -82,7 +82,8 @@ func TestBadTasksAndResultsComeBackToTheCaller(t *testing.T) {
 		}
 		return []byte("bad"), nil
 	})
-	for _, task := range [][]byte{[]byte("fail"), []byte("panic"), []byte("large"), []byte("always"), make([]byte, space.MaxMessage()+1)} {
+	oversized := make([]byte, space.MaxMessage()+1)
+	for _, task := range [][]byte{[]byte("fail"), []byte("panic"), []byte("large"), []byte("always"), oversized} {
 		assert.ErrorIs(t, q.Call(t.Context(), task, want("good")), parallel.ErrOneByOne, "%.9q", task)
 	}
 	assert.NoError(t, q.Call(t.Context(), []byte("once"), want("good")))

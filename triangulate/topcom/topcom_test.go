@@ -127,7 +127,8 @@ func TestFlipFormats(t *testing.T) {
 }
 
 func TestNeighboursGiveTheirFlips(t *testing.T) {
-	c, err := triangulate.NewConfiguration([]lattice.Point{{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {1, 1, 0}, {1, 0, 0}, {0, 0, 1}, {1, 1, -1}})
+	points := []lattice.Point{{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {1, 1, 0}, {1, 0, 0}, {0, 0, 1}, {1, 1, -1}}
+	c, err := triangulate.NewConfiguration(points)
 	require.NoError(t, err)
 	for from, err := range (triangulate.Native{}).All(t.Context(), c, nil) {
 		require.NoError(t, err)
