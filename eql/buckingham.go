@@ -123,7 +123,7 @@ func (s *search) searchDimensionless(ctx context.Context) (*Result, error) {
 	o.Dimensions, o.Validation = nil, c.data(&r.tape, s.allHeld)
 	inner, err := newSearch(c.data(&r.tape, s.all), &o)
 	if err != nil {
-		return nil, fmt.Errorf("eql: the dimensionless ratios are undefined on some rows, where inputs are zero or negative: %w", err)
+		return nil, fmt.Errorf("eql: a dimensionless ratio is undefined where an input is zero or negative: %w", err)
 	}
 	inner.heldShare = s.heldShare
 	stopped := inner.explore(ctx, nil)

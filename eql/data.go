@@ -67,7 +67,7 @@ func checkWeights(weights []float64, rows int) error {
 	}
 	for i, w := range weights {
 		if !(w >= 1/MaxValue && w <= MaxValue) {
-			return fmt.Errorf("eql: row %d: the weight is %v; weights must lie between %g and %g", i, w, 1/MaxValue, MaxValue)
+			return fmt.Errorf("eql: row %d: the weight is %v; it must lie between %g and %g", i, w, 1/MaxValue, MaxValue)
 		}
 	}
 	return nil
@@ -166,7 +166,8 @@ func (d *Data) SplitBalanced(perGroup int, seed uint64) (part, rest *Data, err e
 	var in, out []int
 	for _, rows := range d.byGroup() {
 		if perGroup < 1 || perGroup > len(rows) {
-			return nil, nil, fmt.Errorf("eql: cannot draw %d rows from the %d of group %d", perGroup, len(rows), d.Groups[rows[0]])
+			group := d.Groups[rows[0]]
+			return nil, nil, fmt.Errorf("eql: cannot draw %d rows from the %d of group %d", perGroup, len(rows), group)
 		}
 		rng.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 		in, out = append(in, rows[:perGroup]...), append(out, rows[perGroup:]...)

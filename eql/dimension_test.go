@@ -10,7 +10,8 @@ import (
 func TestParseDimension(t *testing.T) {
 	for text, want := range map[string]Dimension{
 		"1": {}, "mrad": {}, "km/h": {"m": 1, "s": -1}, " kg m^-3 ": {"kg": 1, "m": -3}, "m/s/s": {"m": 1, "s": -2},
-		"J/(kg*K)": {"m": 2, "s": -2, "K": -1}, "(m/s)**2": {"m": 2, "s": -2}, "1/min": {"s": -1}, "µg·Hz": {"kg": 1, "s": -1},
+		"J/(kg*K)": {"m": 2, "s": -2, "K": -1}, "(m/s)**2": {"m": 2, "s": -2}, "1/min": {"s": -1},
+		"µg·Hz": {"kg": 1, "s": -1},
 		"ohm*F": {"s": 1}, "H/Ω": {"s": 1}, "hPa*L/MeV": {}, "T*m^2/Wb": {}, "mmol": {"mol": 1},
 	} {
 		got, err := ParseDimension(text)
@@ -18,7 +19,8 @@ func TestParseDimension(t *testing.T) {
 		require.Equal(t, want, got, text)
 	}
 	for text, want := range map[string]string{
-		"": "missing", "m/": "missing", "m**": "missing", "(m": "closing bracket", "m)": "cannot read", "m^0.5": "cannot read",
+		"": "missing", "m/": "missing", "m**": "missing", "(m": "closing bracket", "m)": "cannot read",
+		"m^0.5":  "cannot read",
 		"J/kg K": "brackets must say", "J/kg*K": "brackets must say", "m2": "written with ^", "furlong": "not an SI unit",
 		"k": "not an SI unit", "(m^99)^2": "beyond 99",
 	} {
@@ -46,7 +48,9 @@ func TestDimensionsSupplyWhatTheDataCannot(t *testing.T) {
 		x[1] = 9.81
 		d.Y[i] = 2 * math.Pi * math.Sqrt(x[0]/x[1]) * (1 + math.Pow(x[3]/x[0], 2)/16)
 	}
-	dimensions := map[string]Dimension{"length": {"m": 1}, "g": {"m": 1, "s": -2}, "mass": {"kg": 1}, "swing": {"m": 1}, "period": {"s": 1}}
+	dimensions := map[string]Dimension{
+		"length": {"m": 1}, "g": {"m": 1, "s": -2}, "mass": {"kg": 1}, "swing": {"m": 1}, "period": {"s": 1},
+	}
 	r, err := Search(t.Context(), d, &SearchOptions{Dimensions: dimensions, Restarts: 4})
 	require.NoError(t, err)
 	require.Equal(t, Exact, r.Best.Verdict, r.Best.Formula)

@@ -37,7 +37,8 @@ func ExampleTrain() {
 	for x := 0.0; x < 1; x += 0.01 {
 		d.X, d.Y = append(d.X, []float64{x}), append(d.Y, x*(x+2))
 	}
-	model, err := eql.Train(context.Background(), d, &eql.Options{Layers: []eql.Layer{eql.Dense(2, eql.Product)}, Steps: 4000})
+	options := &eql.Options{Layers: []eql.Layer{eql.Dense(2, eql.Product)}, Steps: 4000}
+	model, err := eql.Train(context.Background(), d, options)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -97,8 +98,8 @@ func ExampleMinimize() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	problem := eql.Problem{X: x, Y: y, Loss: logCosh}
-	if _, err := eql.Minimize(context.Background(), net, problem, &eql.Settings{Steps: 4000, Rate: 0.02}, eql.Adam{}); err != nil {
+	problem, settings := eql.Problem{X: x, Y: y, Loss: logCosh}, &eql.Settings{Steps: 4000, Rate: 0.02}
+	if _, err := eql.Minimize(context.Background(), net, problem, settings, eql.Adam{}); err != nil {
 		log.Fatal(err)
 	}
 	far, err := net.Predict(mat.NewDense(1, 1, []float64{3}))

@@ -177,10 +177,13 @@ func (s *search) result(ctx context.Context, entries []entry) (*Result, error) {
 // verdict judges e. A rival that is far more accurate shows structure, whatever
 // the tests on the residuals say.
 func (r *refiner) verdict(e entry, rivals []entry) Verdict {
+	// A formula with too many constants for its rows costs as if it explained nothing.
+	explains := e.cost < r.misfit(r.variance)+e.length
+	better := func(o entry) bool { return o.cost < e.cost && r.misfit(o.mse) < r.misfit(e.mse)-realPrice }
 	switch {
-	case r.exact(e.e, r.all) && r.exact(e.e, r.allHeld) && e.cost < r.misfit(r.variance)+e.length || r.variance == 0 && e.mse <= r.floor:
+	case explains && r.exact(e.e, r.all) && r.exact(e.e, r.allHeld), r.variance == 0 && e.mse <= r.floor:
 		return Exact
-	case slices.ContainsFunc(rivals, func(o entry) bool { return o.cost < e.cost && r.misfit(o.mse) < r.misfit(e.mse)-realPrice }):
+	case slices.ContainsFunc(rivals, better):
 		return Approximate
 	case e.e.isConstant():
 		return NothingFound

@@ -91,10 +91,19 @@ func TestNotations(t *testing.T) {
 	require.Equal(t, `sin(x1)/(E^2 + 1) - 2e-07*"load (%)"`, f.String())
 	require.Equal(t, `sin(x1)/(Symbol("E")**2 + 1) - 2e-07*Symbol("load (%)")`, f.SymPy())
 	require.Equal(t, `\frac{\sin\left(x_{1}\right)}{E^{2} + 1} - 2 \cdot 10^{-7} \, \text{load (\%)}`, f.LaTeX())
-	require.Equal(t, "func predict(x1, E, load float64) float64 {\n\treturn math.Sin(x1)/(E*E + 1) - 2e-07*load\n}\n", f.Go())
+	require.Equal(t, "func predict(x1, E, load float64) float64 {\n\treturn math.Sin(x1)/(E*E + 1) - 2e-07*load\n}\n",
+		f.Go())
 	require.Equal(t, 11, f.Size())
 	_, err = m.Quadratic()
 	require.ErrorContains(t, err, "not a quadratic")
+}
+
+func TestUnitWithoutTemplatesIsWrittenAsACall(t *testing.T) {
+	u := &Unit{Name: "f1", Arity: 3, Func: mixer.Func}
+	f, err := built(func(x, y, z expr) expr { return apply(u, z, x.times(2), y) }).Formula()
+	require.NoError(t, err)
+	require.Equal(t, "f1(z, 2*x, y)", f.String())
+	require.Equal(t, `f_{1}\left(z, 2 \, x, y\right)`, f.LaTeX())
 }
 
 func TestOverflowSpoilsOnlyItsOwnTerm(t *testing.T) {

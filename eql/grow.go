@@ -176,7 +176,8 @@ func (r *refiner) screen(candidates []expr, on *rows) {
 		d := r.fit(t.e, t.f)
 		best := r.simplify(d)
 		if len(shapes) <= 2 {
-			if free := r.fit(d.e, freeCoefficients|freeExponents|freePowers); r.misfit(free.mse) < r.misfit(d.mse)-realPrice {
+			free := r.fit(d.e, freeCoefficients|freeExponents|freePowers)
+			if r.misfit(free.mse) < r.misfit(d.mse)-realPrice {
 				best = r.simplify(free)
 			}
 		}

@@ -27,7 +27,7 @@ var mixer = &Unit{Name: "mixer", Arity: 3,
 		slopes[0], slopes[1], slopes[2] = sin, cos, args[0]*cos-args[1]*sin
 		return args[0]*sin + args[1]*cos
 	},
-	SymPy: "(({1})*sin({3}) + ({2})*cos({3}))", Go: "(({1})*math.Sin({3}) + ({2})*math.Cos({3}))",
+	SymPy: "(({a})*sin({c}) + ({b})*cos({c}))", Go: "(({a})*math.Sin({c}) + ({b})*math.Cos({c}))",
 }
 
 // sample draws rows from [lo, hi] in every input.

@@ -138,7 +138,8 @@ func TestRecordStopsMinimize(t *testing.T) {
 		}
 		return nil
 	}
-	_, err = Minimize(t.Context(), n, Problem{X: randomMatrix(1, 9, 2, 1), Y: randomMatrix(2, 9, 1, 1)}, &Settings{Record: record}, nil)
+	problem := Problem{X: randomMatrix(1, 9, 2, 1), Y: randomMatrix(2, 9, 1, 1)}
+	_, err = Minimize(t.Context(), n, problem, &Settings{Record: record}, nil)
 	require.ErrorIs(t, err, enough)
 	require.Equal(t, 7, steps)
 }

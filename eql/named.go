@@ -13,7 +13,7 @@ type name struct {
 	value              float64
 	above, below, root int
 	pi                 float64
-	// price is the length of its description, in nats: see searchData.length.
+	// price is the length of its description, in nats: see expr.length.
 	price float64
 }
 

@@ -1,7 +1,6 @@
 package eql
 
 import (
-	"cmp"
 	"fmt"
 	"go/token"
 	"regexp"
@@ -21,7 +20,8 @@ func (f *Formula) String() string {
 			}
 			return f.inputs[j].Name
 		},
-		template: func(u *Unit) string { return cmp.Or(u.Text, call(u)) },
+		template: func(u *Unit) string { return u.Text },
+		call:     call,
 		power:    func(base string, n float64) string { return base + "^" + decimal(n) },
 		number:   decimal, pi: "pi", times: "*", fraction: slash,
 	})
@@ -37,7 +37,8 @@ func (f *Formula) SymPy() string {
 			}
 			return f.inputs[j].Name
 		},
-		template: func(u *Unit) string { return cmp.Or(u.SymPy, call(u)) },
+		template: func(u *Unit) string { return u.SymPy },
+		call:     call,
 		power:    func(base string, n float64) string { return base + "**" + decimal(n) },
 		number:   decimal, pi: "pi", times: "*", fraction: slash,
 	})
@@ -46,12 +47,11 @@ func (f *Formula) SymPy() string {
 // LaTeX returns the formula for math mode, with amsmath.
 func (f *Formula) LaTeX() string {
 	return f.write(notation{
-		name: func(j int) string { return latexName(f.inputs[j].Name) },
-		template: func(u *Unit) string {
-			return cmp.Or(u.LaTeX, latexName(u.Name)+`\left(`+placeholders(u)+`\right)`)
-		},
-		power:  func(base string, n float64) string { return base + "^{" + latexNumber(n) + "}" },
-		number: latexNumber, pi: `\pi`,
+		name:     func(j int) string { return latexName(f.inputs[j].Name) },
+		template: func(u *Unit) string { return u.LaTeX },
+		call:     func(name, args string) string { return latexName(name) + `\left(` + args + `\right)` },
+		power:    func(base string, n float64) string { return base + "^{" + latexNumber(n) + "}" },
+		number:   latexNumber, pi: `\pi`,
 		times: ` \, `,
 		fraction: func(above string, below []string, _ bool) string {
 			return `\frac{` + above + "}{" + strings.Join(below, ` \, `) + "}"
@@ -66,7 +66,8 @@ func (f *Formula) Go() string {
 	names := goNames(f.inputs)
 	body := f.write(notation{
 		name:     func(j int) string { return names[j] },
-		template: func(u *Unit) string { return cmp.Or(u.Go, call(u)) },
+		template: func(u *Unit) string { return u.Go },
+		call:     call,
 		power: func(base string, n float64) string {
 			if (n == 2 || n == 3) && slices.Contains(names, base) {
 				return strings.Repeat(base+"*", int(n)-1) + base
@@ -117,7 +118,8 @@ func goNames(columns []column) []string {
 	names := make([]string, len(columns))
 	taken := map[string]bool{"math": true, "float64": true}
 	for j, c := range columns {
-		base := strings.Join(strings.FieldsFunc(c.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "_")
+		parts := strings.FieldsFunc(c.Name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		base := strings.Join(parts, "_")
 		if !token.IsIdentifier(base) {
 			base = "x_" + base
 		}
@@ -130,17 +132,7 @@ func goNames(columns []column) []string {
 	return names
 }
 
-func call(u *Unit) string { return u.Name + "(" + placeholders(u) + ")" }
-
-func placeholder(k int) string { return "{" + strconv.Itoa(k+1) + "}" }
-
-func placeholders(u *Unit) string {
-	list := make([]string, u.Arity)
-	for k := range list {
-		list[k] = placeholder(k)
-	}
-	return strings.Join(list, ", ")
-}
+func call(name, args string) string { return name + "(" + args + ")" }
 
 // decimal writes the fewest digits that read back as c.
 func decimal(c float64) string { return strconv.FormatFloat(c, 'g', -1, 64) }

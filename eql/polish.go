@@ -95,7 +95,8 @@ func (p *polisher) linearise() {
 		kernel.Transpose(k, n, p.jacT, stride, p.jac)
 		for top := 0; top < k; top += band {
 			rows := min(band, k-top)
-			kernel.Gemm(rows, min(top+band, stride), n, kernel.Rows(p.part, stride), kernel.Rows(p.jac[top*n:], n), kernel.Rows(p.jacT, stride))
+			part, jac := kernel.Rows(p.part, stride), kernel.Rows(p.jac[top*n:], n)
+			kernel.Gemm(rows, min(top+band, stride), n, part, jac, kernel.Rows(p.jacT, stride))
 			for i := top; i < top+rows; i++ {
 				floats.Add(p.hess[i*k:][:i+1], p.part[(i-top)*stride:][:i+1])
 			}

@@ -72,7 +72,8 @@ func (r *refiner) symmetries(e expr) (change, bool) {
 			if s, share := mismatch(slopes[i], slopes[j]); share < tolerance {
 				links = append(links, link{i, j, false, s, share})
 			}
-			if s, share := mismatch(logSlopes[i], logSlopes[j]); share < tolerance && (s > 0 || v.positive && r.allows(Div)) {
+			s, share := mismatch(logSlopes[i], logSlopes[j])
+			if share < tolerance && (s > 0 || v.positive && r.allows(Div)) {
 				links = append(links, link{i, j, true, s, share})
 			}
 		}

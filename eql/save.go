@@ -47,8 +47,8 @@ func (m *Model) Save(w io.Writer) error {
 	if m.net == nil {
 		return errUntrained
 	}
-	f := modelFile{fileHeader: fileHeader{formatName, formatVersion}, Inputs: m.inputs, Target: m.target, Factored: m.factored}
-	f.Layers = m.net.file()
+	f := modelFile{fileHeader: fileHeader{formatName, formatVersion}, Inputs: m.inputs, Target: m.target,
+		Layers: m.net.file(), Factored: m.factored}
 	return json.NewEncoder(w).Encode(f)
 }
 
@@ -132,7 +132,8 @@ func decode[File modelFile | networkFile](data []byte, format, what string) (f F
 		return f, fmt.Errorf("eql: not a saved %s: its format is %q, not %q", what, h.Format, format)
 	}
 	if h.Version != formatVersion {
-		return f, fmt.Errorf("eql: the %s has format version %d; this release reads version %d", what, h.Version, formatVersion)
+		return f, fmt.Errorf("eql: the %s has format version %d; this release reads version %d",
+			what, h.Version, formatVersion)
 	}
 	if err := json.Unmarshal(data, &f); err != nil {
 		return f, fmt.Errorf("eql: damaged %s: %w", what, err)
@@ -151,7 +152,8 @@ func loadLayers(inputs int, files []layerFile, custom []*Unit, check func(int, [
 	n := newNetwork(inputs, layers)
 	for i, lf := range files {
 		l := &n.layers[i]
-		if len(lf.Weights) != l.rows || slices.ContainsFunc(lf.Weights, func(row []float64) bool { return len(row) != l.in+1 }) {
+		ragged := slices.ContainsFunc(lf.Weights, func(row []float64) bool { return len(row) != l.in+1 })
+		if ragged || len(lf.Weights) != l.rows {
 			return nil, fmt.Errorf("eql: damaged model: layer %d needs %d rows of %d weights", i+1, l.rows, l.in+1)
 		}
 		for r, row := range lf.Weights {

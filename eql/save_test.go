@@ -76,7 +76,8 @@ func FuzzLoad(f *testing.F) {
 	f.Add([]byte(golden(f)))
 	f.Add([]byte(`{"format": "facetwork/eql-network", "version": 1, "inputs": 1,
 		"layers": [{"units": [{"unit": "sin", "count": 2}], "weights": [[1, 2], [3, 4]]}]}`))
-	f.Add(saved(f, randomModel(1, sample(1, 5, 3, 0, 1, 0, quadric), 0.5, Layer{Units: []Group{{Div, 1}, {Log, 1}, {Exp, 1}}}, Dense(1, ReLU))))
+	f.Add(saved(f, randomModel(1, sample(1, 5, 3, 0, 1, 0, quadric), 0.5,
+		Layer{Units: []Group{{Div, 1}, {Log, 1}, {Exp, 1}}}, Dense(1, ReLU))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if n, err := LoadNetwork(data); err == nil {
 			inputs, _ := n.Dims()

@@ -237,7 +237,7 @@ func (s *search) startingFormula(ctx context.Context) (expr, error) {
 	}
 	e, ok := g.expand(start, s.vars)
 	if !ok || !finite(s.refiner(context.WithoutCancel(ctx), 0).fitOn(e, s.few, freeCoefficients, 0, 0)) {
-		return nil, fmt.Errorf("eql: the starting model is undefined on these rows, or has more than %d constants", maxConstants)
+		return nil, fmt.Errorf("eql: the starting model is undefined on these rows, or has over %d constants", maxConstants)
 	}
 	for _, l := range s.Start.net.layers {
 		for _, g := range l.Units {

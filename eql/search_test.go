@@ -28,11 +28,13 @@ func TestSearchExtrapolates(t *testing.T) {
 }
 
 func TestSearchFindsExactConstants(t *testing.T) {
+	gravity := func(x []float64) float64 { return 6.674e-11 * x[0] * x[1] / x[2] / x[2] }
+	parabola := func(x []float64) float64 { return (x[0] - 2000) * (x[0] - 2000) / 4 }
 	for want, d := range map[string]*Data{
 		"x1*x2 - x3^2/2 + x1 + 5": sample(1, 100, 3, -1, 1, 0, quadric),
-		"6.674e-11*x1*x2/x3^2":    sample(1, 100, 3, 1e20, 5e20, 0, func(x []float64) float64 { return 6.674e-11 * x[0] * x[1] / x[2] / x[2] }),
+		"6.674e-11*x1*x2/x3^2":    sample(1, 100, 3, 1e20, 5e20, 0, gravity),
 		"3*x1^1.4":                sample(1, 100, 1, 1, 9, 0, func(x []float64) float64 { return 3 * math.Pow(x[0], 1.4) }),
-		"(x1 - 2000)^2/4":         sample(1, 100, 1, 1990, 2020, 0, func(x []float64) float64 { return (x[0] - 2000) * (x[0] - 2000) / 4 }),
+		"(x1 - 2000)^2/4":         sample(1, 100, 1, 1990, 2020, 0, parabola),
 		"2*x1 + 1":                {X: [][]float64{{1, 7}, {2, 7}, {3, 7}, {4, 7}, {5, 7}}, Y: []float64{3, 5, 7, 9, 11}},
 		"0.1":                     sample(1, 20, 2, 0, 1, 0, func([]float64) float64 { return 0.1 }),
 		"0":                       sample(1, 20, 2, 0, 1, 0, func([]float64) float64 { return 0 }),
@@ -45,7 +47,8 @@ func TestSearchFindsExactConstants(t *testing.T) {
 }
 
 func TestSearchFindsNoLawInNoise(t *testing.T) {
-	r, err := Search(t.Context(), sample(1, 100, 3, -1, 1, 1, func([]float64) float64 { return 4 }), &SearchOptions{Restarts: 6})
+	d := sample(1, 100, 3, -1, 1, 1, func([]float64) float64 { return 4 })
+	r, err := Search(t.Context(), d, &SearchOptions{Restarts: 6})
 	require.NoError(t, err)
 	require.Equal(t, 1, r.Best.Formula.Size(), r.Best.Formula)
 	require.Equal(t, NothingFound, r.Best.Verdict)
@@ -82,7 +85,8 @@ func TestSearchFindsFastSines(t *testing.T) {
 			x := float64(i) / 50
 			d.X, d.Y = append(d.X, []float64{x}), append(d.Y, math.Sin(2*math.Pi*float64(frequency)*x))
 		}
-		r, err := Search(t.Context(), d, &SearchOptions{Progress: func(_, _ int64) { t.Error("it went on after an exact fit") }})
+		wentOn := func(_, _ int64) { t.Error("it went on after an exact fit") }
+		r, err := Search(t.Context(), d, &SearchOptions{Progress: wentOn})
 		require.NoError(t, err)
 		assert.Equal(t, fmt.Sprintf("sin(%d*pi*x1)", 2*frequency), r.Best.Formula.String())
 		assert.Equal(t, Exact, r.Best.Verdict)

@@ -116,6 +116,10 @@ func (s *searchData) setUnits(units []*Unit) {
 	}
 }
 
+func (s *searchData) positives() []*atom {
+	return slices.DeleteFunc(slices.Clone(s.vars), func(v *atom) bool { return !v.positive })
+}
+
 func (s *searchData) allows(u *Unit) bool { return slices.Contains(s.allowed, u) }
 
 // realPowers reports whether formulas may have any power, as exp(p·log x).

@@ -18,7 +18,7 @@ func (r *refiner) envelope() term {
 			log[i], weights[i] = math.Log(math.Abs(y)), math.Abs(y)/math.Hypot(y, small)
 		}
 	}
-	vars := slices.DeleteFunc(slices.Clone(r.vars), func(v *atom) bool { return !v.positive })
+	vars := r.positives()
 	law := powerLaw(r.few, vars[:min(len(vars), maxConstants/2, n/2)], log, weights)
 	law.c = math.Copysign(law.c, kernel.Dot(r.few.y, r.few.w))
 	return law
@@ -61,9 +61,11 @@ func powerTransform(p float64, needs ...*Unit) transform {
 // transforms starts with the identity.
 var transforms = []transform{
 	powerTransform(1), powerTransform(-1, Div), powerTransform(2, Sqrt),
-	{[]*Unit{Exp}, func(y float64) (float64, float64) { return math.Log(y), 1 / y }, func(e expr) expr { return apply(Exp, e) }},
+	{[]*Unit{Exp}, func(y float64) (float64, float64) { return math.Log(y), 1 / y },
+		func(e expr) expr { return apply(Exp, e) }},
 	powerTransform(-2, Div, Sqrt),
-	{[]*Unit{Log}, func(y float64) (float64, float64) { return math.Exp(y), math.Exp(y) }, func(e expr) expr { return apply(Log, e) }},
+	{[]*Unit{Log}, func(y float64) (float64, float64) { return math.Exp(y), math.Exp(y) },
+		func(e expr) expr { return apply(Log, e) }},
 }
 
 // separable returns the part of the power law whose powers are within slack of

@@ -228,7 +228,7 @@ func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, 
 func (s *scanner) trend(log, weights []float64) term {
 	var vars []*atom
 	if s.realPowers() {
-		vars = slices.DeleteFunc(slices.Clone(s.vars), func(v *atom) bool { return !v.positive })
+		vars = s.positives()
 	}
 	if len(vars) > mostExponents {
 		vars = nil

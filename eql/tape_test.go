@@ -17,8 +17,10 @@ func testRefiner(t *testing.T, d *Data) (r *refiner, x, y, z expr) {
 // tangle has shared functions, real and simple powers, and a unit of three arguments.
 func tangle(x, y, z expr) expr {
 	wave, bracket := of(Sin, mul(x, y).times(0.7), constant(0.2)), sum(mul(x, z).times(1.3), power(y, 0.37), constant(2))
-	return sum(mul(power(wave, 2), power(bracket, -0.5)), mul(wave, power(z, -1.2)).times(3), power(bracket, 1.7).times(0.01),
-		apply(mixer, x, of(Log, bracket), z.times(0.4)), mul(of(Cos, x.times(2)), of(Exp, y.times(-0.3))), power(sum(x, y.times(-1)), 2))
+	return sum(mul(power(wave, 2), power(bracket, -0.5)), mul(wave, power(z, -1.2)).times(3),
+		power(bracket, 1.7).times(0.01),
+		apply(mixer, x, of(Log, bracket), z.times(0.4)),
+		mul(of(Cos, x.times(2)), of(Exp, y.times(-0.3))), power(sum(x, y.times(-1)), 2))
 }
 
 func TestTapeAgainstNetworkAndFiniteDifferences(t *testing.T) {

@@ -90,7 +90,8 @@ type outcome struct {
 }
 
 // restart trains network number i. If ctx ends, it returns the network so far with the error.
-func (o *Options) restart(ctx context.Context, i int, start *Model, d *Data, data *samples, advance func(int)) (*Model, error) {
+func (o *Options) restart(ctx context.Context, i int, start *Model, d *Data, data *samples,
+	advance func(int)) (*Model, error) {
 	rng, net := rand.NewPCG(o.Seed, uint64(i)), start.net.Clone()
 	if o.Start == nil {
 		net.randomise(rand.New(rng))

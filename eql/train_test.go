@@ -39,7 +39,8 @@ func TestPaperNetworkLearnsAQuadratic(t *testing.T) {
 
 func TestPhasedSchedulePrunes(t *testing.T) {
 	d := sample(1, 1000, 6, -1, 1, 0.01, quadric)
-	m, err := Train(t.Context(), d, &Options{L1: 0.003, Steps: 5000, Layers: []Layer{{Units: []Group{{Identity, 2}, {Product, 4}}}}})
+	m, err := Train(t.Context(), d, &Options{L1: 0.003, Steps: 5000,
+		Layers: []Layer{{Units: []Group{{Identity, 2}, {Product, 4}}}}})
 	require.NoError(t, err)
 	require.Less(t, score(m, sample(2, 500, 6, -2, 2, 0, quadric)).RMSE, 0.03)
 	f, err := m.Formula()
@@ -49,7 +50,8 @@ func TestPhasedSchedulePrunes(t *testing.T) {
 
 func TestDivisionTrains(t *testing.T) {
 	law := func(x []float64) float64 { return x[0] / (x[1] + 1.2) }
-	m, err := Train(t.Context(), sample(1, 500, 2, -1, 1, 0, law), &Options{Layers: []Layer{}, Output: Div, Steps: 6000, Rate: 0.01})
+	m, err := Train(t.Context(), sample(1, 500, 2, -1, 1, 0, law),
+		&Options{Layers: []Layer{}, Output: Div, Steps: 6000, Rate: 0.01})
 	require.NoError(t, err)
 	require.InDelta(t, law([]float64{5, 3}), m.Predict([]float64{5, 3}), 0.01)
 }

@@ -31,10 +31,9 @@ type Unit struct {
 	// Positive says that the last argument must be positive. Training starts it
 	// there, and penalises and clamps it when it comes near zero.
 	Positive bool
-	// Text, LaTeX, SymPy and Go are how the unit is written, with {1}, {2} and so on
-	// for its arguments, or {a} and {b} for the first two. Each must bracket them
-	// and read as a single factor, as "sinh({a})" does. An empty one stands for a
-	// call of Name.
+	// Text, LaTeX, SymPy and Go are how the unit is written, with {a}, {b} and so on
+	// up to {z} for its arguments. Each must bracket them and read as a single
+	// factor, as "sinh({a})" does. An empty one stands for a call of Name.
 	Text, LaTeX, SymPy, Go string
 
 	// batch, if set, is a vectorised apply.

@@ -12,6 +12,7 @@ type notation struct {
 	name     func(column int) string
 	number   func(float64) string
 	template func(*Unit) string
+	call     func(name, args string) string // for a unit without a template
 	power    func(base string, n float64) string
 	times    string
 	// pi is how π is written. Without it, all constants are written in decimals.
@@ -179,14 +180,15 @@ func (n *notation) atom(a *atom) string {
 }
 
 func (n *notation) apply(u *Unit, args ...string) string {
-	pairs := []string{"{a}", args[0], "{b}", args[min(1, len(args)-1)]}
-	// In a template with {a}, a {2} is LaTeX's own, as in x^{2}.
-	if template := n.template(u); !strings.Contains(template, "{a}") && !strings.Contains(template, "{b}") {
-		for k, arg := range args {
-			pairs = append(pairs, placeholder(k), arg)
-		}
+	template := n.template(u)
+	if template == "" {
+		return n.call(u.Name, strings.Join(args, ", "))
 	}
-	return strings.NewReplacer(pairs...).Replace(n.template(u))
+	var pairs []string
+	for k, arg := range args[:min(len(args), 26)] {
+		pairs = append(pairs, "{"+string(rune('a'+k))+"}", arg)
+	}
+	return strings.NewReplacer(pairs...).Replace(template)
 }
 
 // sharedFunctionsOut returns e with each function or denominator that several terms
@@ -194,6 +196,7 @@ func (n *notation) apply(u *Unit, args ...string) string {
 func sharedFunctionsOut(e expr) expr {
 	type key struct {
 		hash  uint64
+		call  func(name, args string) string // for a unit without a template
 		power float64
 	}
 	var out expr

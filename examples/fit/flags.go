@@ -37,11 +37,13 @@ func newProgram(app *cli.App) *program {
 	f.IntVar(&p.search.MaxSize, "max-size", 0, "largest size of a formula (default 60)")
 	f.Func("functions", "`names` of the functions allowed besides sums and products, or none "+
 		"(default sin,div,exp,log,sqrt,tanh,arcsin,arctan; also arccos, sigmoid, relu)", p.setUnits)
-	f.Func("units", "the SI unit of every column, as a `list` such as force=N,mass=kg,ratio=1; formulas then agree with them", p.setDimensions)
+	f.Func("units", "the SI unit of every column, as a `list` such as force=N,mass=kg,ratio=1", p.setDimensions)
 	choice(f, "delimiter", "what separates cells: comma, semicolon, tab, bar or space", &p.format.Delimiter, map[string]rune{
 		"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "bar": '|', "|": '|', "space": ' '})
-	choice(f, "decimal", "the decimal mark: point or comma", &p.format.Decimal, map[string]rune{"point": '.', ".": '.', "comma": ',', ",": ','})
-	choice(f, "header", "whether the first row holds names: yes or no", &p.format.Header, map[string]table.Header{"yes": table.HeaderYes, "no": table.HeaderNo})
+	choice(f, "decimal", "the decimal mark: point or comma", &p.format.Decimal,
+		map[string]rune{"point": '.', ".": '.', "comma": ',', ",": ','})
+	choice(f, "header", "whether the first row holds names: yes or no", &p.format.Header,
+		map[string]table.Header{"yes": table.HeaderYes, "no": table.HeaderNo})
 	return p
 }
 
@@ -95,7 +97,9 @@ func (p *program) plotFormat() string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(p.plot), "."))
 }
 
-var learningFlags = []string{"target", "inputs", "ignore", "save", "plot", "start", "restarts", "max-size", "functions", "units"}
+var learningFlags = []string{
+	"target", "inputs", "ignore", "save", "plot", "start", "restarts", "max-size", "functions", "units",
+}
 
 func (p *program) checkFlags() error {
 	var learning string

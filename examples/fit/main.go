@@ -17,7 +17,8 @@ import (
 
 func main() {
 	p := newProgram(cli.New("fit", "[flags] [FILE...]",
-		"Learns a formula for one column of each CSV file from its other columns.\nWith -model, predicts each row of the files instead. - is standard input."))
+		"Learns a formula for one column of each CSV file from its other columns.\n"+
+			"With -model, predicts each row of the files instead. - is standard input."))
 	p.Run(func(ctx context.Context) error {
 		if err := p.checkFlags(); err != nil {
 			return err

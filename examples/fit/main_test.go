@@ -30,7 +30,8 @@ func workspace(t *testing.T) (string, func(args string) (stdout, stderr string, 
 		lawless += fmt.Sprintf("%d,%d\n", i, i*i*i*i*i%101)
 		train += fmt.Sprintf("r%d,%d,%d,%d\n", i, i%7, 2*(i%7)*(i%5)+1, i%5)
 	}
-	for name, text := range map[string]string{"train.csv": train, "test.csv": "v;y;u\n10;201;10\n", "off.csv": "u,v,y\n1,1,7\n",
+	for name, text := range map[string]string{"train.csv": train, "test.csv": "v;y;u\n10;201;10\n",
+		"off.csv":     "u,v,y\n1,1,7\n",
 		"lawless.csv": lawless, "text.csv": "u,y\n1,2\ntwo,3\n", "gap.csv": "u,v,y\n1,2,3\n1,,3\n4,5,6\n"} {
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -55,7 +56,7 @@ func TestLearnSaveAndPredict(t *testing.T) {
 		require.Zero(t, status, stderr)
 		var got struct {
 			Formula, Verdict string
-			RMSE    *float64 `json:"test_rmse"`
+			RMSE             *float64 `json:"test_rmse"`
 		}
 		require.NoError(t, json.Unmarshal([]byte(out), &got))
 		require.Equal(t, "2*u*v + 1", got.Formula)

@@ -38,7 +38,8 @@ def run_fit(program, names, x, y):
     """Returns the program's answer, which is None if it ran out of time, and its CPU seconds."""
     table = "\n".join([",".join(names + ["target"])] + [",".join(map(repr, row)) for row in np.c_[x.T, y].tolist()])
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run([program, "-json", "-target", "target", "-"], input=table, stdout=subprocess.PIPE, text=True, check=False,
+    done = subprocess.run([program, "-json", "-target", "target", "-"], input=table,
+                          stdout=subprocess.PIPE, text=True, check=False,
                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS)))
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

@@ -56,7 +56,6 @@ var laws = []law{
 	{"adiabat", 2, 200, 1, 5, 1, 10, 0.01, func(x []float64) float64 { return 3 * x[0] * math.Pow(x[1], -1.4) }},
 	{"fall", 1, 20, 0, 3, 0, 6, 0.05, func(x []float64) float64 { return 50 + 3*x[0] - 4.905*x[0]*x[0] }},
 	{"needle", 20, 1000, -1, 1, -2, 2, 0.01, func(x []float64) float64 { return x[2]*x[11] + 0.5*x[6]*x[6] - x[17] }},
-	// The search was developed on the laws above, and not on those below.
 	{"enzyme", 1, 100, 0.1, 10, 0.1, 50, 0.01, func(x []float64) float64 { return 3 * x[0] / (1.7 + x[0]) }},
 	{"logistic", 1, 300, -3, 3, -8, 8, 0.01, func(x []float64) float64 { return 2 / (1 + math.Exp(1-1.5*x[0])) }},
 	{"distance", 2, 500, -2, 2, -4, 4, 0.01, func(x []float64) float64 { return math.Hypot(x[0], x[1]) }},
