@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/facetwork/facetwork/internal/kernel"
 )
 
 // polish fits e to all rows, merges its constants that the data cannot tell apart,
@@ -151,6 +153,9 @@ func (s *search) result(ctx context.Context, entries []entry) (*Result, error) {
 		mean, _ := r.judge(constant(roundWithin(stat.Mean(s.train.Y, s.train.Weights), 2*deviation, 3)), s.all, s.allHeld)
 		entries = append(entries, mean)
 	}
+	for i := range entries {
+		entries[i].cost -= s.rebate(entries[i])
+	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.cost, b.cost) })
 	var all []Candidate
 	from := map[*Model]entry{}
@@ -172,6 +177,18 @@ func (s *search) result(ctx context.Context, entries []entry) (*Result, error) {
 		}
 	}
 	return result, nil
+}
+
+// rebate is what realPrice overcharges e in heavy noise, where a number is known to
+// a digit less. Without it a real power loses to a bracket of simple numbers.
+func (s *search) rebate(e entry) float64 {
+	signal := slices.Clone(s.few.y)
+	kernel.Mul(signal, signal, s.few.w)
+	digits := math.Log(rms(signal) * math.Sqrt(s.count/(e.mse+s.floor)))
+	if e.mse > s.variance/2 || !(digits < realPrice) {
+		return 0
+	}
+	return float64(e.e.constants()) * min(realPrice-digits, math.Ln10)
 }
 
 // verdict judges e. A rival that is far more accurate shows structure, whatever

@@ -196,7 +196,6 @@ func (n *notation) apply(u *Unit, args ...string) string {
 func sharedFunctionsOut(e expr) expr {
 	type key struct {
 		hash  uint64
-		call  func(name, args string) string // for a unit without a template
 		power float64
 	}
 	var out expr
