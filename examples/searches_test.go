@@ -81,6 +81,8 @@ func TestGamesOnTheRunnerReachKnownValues(t *testing.T) {
 		assert.True(t, strings.HasPrefix(result["best"], want), "%s: %s", line, result["best"])
 		assert.FileExists(t, filepath.Join(dir, "run", "best.png"))
 		assert.FileExists(t, filepath.Join(dir, "best.ext"))
+		assert.Contains(t, result, "fittest")
+		delete(result, "fittest")
 		assert.Equal(t, result, last(t, fmt.Sprintf("%s -dir %s/run", line, dir)), "a resumed run is done at once")
 	}
 }

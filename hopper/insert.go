@@ -144,9 +144,7 @@ func (s *Shape) coneSimplices(src *Shape, v int, p []float64) bool {
 	}
 	w.ridges.reset(len(w.fresh) * s.dim)
 	for _, f := range w.fresh {
-		for rest := s.masks[f] &^ bit; rest != 0; rest &= rest - 1 {
-			s.link(f, rest&-rest)
-		}
+		s.link(f, ^bit)
 	}
 	if !w.ridges.closed() || len(s.masks) > MaxFacets {
 		return false

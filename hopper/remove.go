@@ -81,7 +81,10 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 	w := &s.work
 	w.ridges.reset(room)
 	for _, o := range w.open {
-		if int(o.facet) >= s.large && w.ridges.pair(o.ridge, o.facet) >= 0 {
+		if int(o.facet) < s.large {
+			continue
+		}
+		if other, _ := w.ridges.pair(o.ridge, o.facet, s.slot(o.facet, s.masks[o.facet]&^o.ridge)); other >= 0 {
 			return false
 		}
 	}
@@ -107,10 +110,8 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 		combine(turned[:s.dim+1], 1, h, -slope, g)
 		made := s.place(o.ridge | apex)
 		copy(s.Plane(int(made)), turned[:])
-		for rest := s.masks[made]; rest != 0; rest &= rest - 1 {
-			if !s.link(made, rest&-rest) {
-				w.open = append(w.open, openRidge{s.masks[made] &^ (rest & -rest), made, -1})
-			}
+		for v := range members(s.link(made, s.masks[made])) {
+			w.open = append(w.open, openRidge{s.masks[made] &^ (1 << v), made, -1})
 		}
 	}
 	return w.ridges.closed()

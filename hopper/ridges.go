@@ -20,6 +20,7 @@ type ridgeCell struct {
 	ridge uint64
 	stamp uint32
 	facet int32 // -1 once paired
+	slot  int32 // where facet keeps its neighbour across the ridge
 }
 
 // reset empties the table, and makes room for n ridges.
@@ -43,45 +44,61 @@ func (t *ridgeTable) cell(ridge uint64) *ridgeCell {
 	}
 }
 
-// pair returns the facet that waits at the ridge, or else -1 and leaves f waiting.
-func (t *ridgeTable) pair(ridge uint64, f int32) int32 {
+// pair returns the facet that waits at the ridge and its slot, or else -1 and leaves f waiting.
+func (t *ridgeTable) pair(ridge uint64, f, slot int32) (other, otherSlot int32) {
 	c := t.cell(ridge)
 	if c.stamp != t.stamp || c.facet < 0 {
 		t.torn = t.torn || c.stamp == t.stamp
-		*c = ridgeCell{ridge, t.stamp, f}
+		*c = ridgeCell{ridge, t.stamp, f, slot}
 		t.used++
 		t.pending++
-		return -1
+		return -1, 0
 	}
-	other := c.facet
-	c.facet = -1
+	other, c.facet = c.facet, -1
 	t.pending--
-	return other
+	return other, c.slot
 }
 
 // waiting reports whether a facet waits at a ridge that is in the table.
 func (t *ridgeTable) waiting(ridge uint64) bool { return t.cell(ridge).facet >= 0 }
 
-// link joins the simplex f, across the ridge opposite its vertex bit, to a large
-// facet or to the simplex waiting there. If there is neither, f waits and link
-// reports false.
-func (s *Shape) link(f int32, bit uint64) bool {
-	ridge := s.masks[f] &^ bit
-	for g, mask := range s.masks[:s.large] {
+// link joins the simplex f, across the ridge opposite each of the given vertices,
+// to a large facet or to the simplex waiting there. Where there is neither, f
+// waits, and link returns those vertices.
+func (s *Shape) link(f int32, vertices uint64) (waiting uint64) {
+	table, large, mask := &s.work.ridges, s.masks[:s.large], s.masks[f]
+	slot := f * int32(s.dim)
+	for rest := mask; rest != 0; rest, slot = rest&(rest-1), slot+1 {
+		bit := rest & -rest
+		if vertices&bit == 0 {
+			continue
+		}
+		ridge := mask &^ bit
+		if g := holder(large, ridge); g >= 0 {
+			s.next[slot] = g
+			continue
+		}
+		g, across := table.pair(ridge, f, slot)
+		if g < 0 {
+			waiting |= bit
+			continue
+		}
+		if s.masks[g] == mask {
+			table.torn = true
+		}
+		s.next[slot], s.next[across] = g, f
+	}
+	return waiting
+}
+
+// holder returns the first of the facets that holds a ridge, or -1.
+func holder(facets []uint64, ridge uint64) int32 {
+	for f, mask := range facets {
 		if ridge&^mask == 0 {
-			s.next[s.slot(f, bit)] = int32(g)
-			return true
+			return int32(f)
 		}
 	}
-	g := s.work.ridges.pair(ridge, f)
-	if g < 0 {
-		return false
-	}
-	if s.masks[g] == s.masks[f] {
-		s.work.ridges.torn = true
-	}
-	s.next[s.slot(f, bit)], s.next[s.slot(g, s.masks[g]&^ridge)] = g, f
-	return true
+	return -1
 }
 
 // assemble gives s the facets in w.masks and w.planes, and finds their
@@ -104,9 +121,7 @@ func (s *Shape) assemble() bool {
 	s.next = extend(s.next[:0], len(s.masks)*d)
 	w.ridges.reset((len(s.masks) - s.large) * d)
 	for f := int32(s.large); int(f) < len(s.masks); f++ {
-		for rest := s.masks[f]; rest != 0; rest &= rest - 1 {
-			s.link(f, rest&-rest)
-		}
+		s.link(f, s.masks[f])
 	}
 	return w.ridges.closed() && s.listRims()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,6 +48,9 @@ type Result struct {
 	Kinds int
 	// Reached says that the goal is met.
 	Reached bool
+	// Fittest has, for each fitness function, the best score that a turn of this
+	// call has ended with. It says how near a search came that found nothing better.
+	Fittest []float64
 }
 
 // restarts is the share of turns that begin at a random start.
@@ -67,6 +71,8 @@ type search struct {
 	ledger ledger
 	state  State
 	clock  time.Time
+	// fittest is replaced, never changed, since results share it.
+	fittest []float64
 }
 
 // Search plays a game until the goal is reached, the turns are spent, or ctx
@@ -213,6 +219,13 @@ func (s *search) collect(ctx context.Context, j *job) error {
 		j.report = Report{}
 	}
 	j.report.Work = work
+	if child := j.report.Child; child != nil {
+		fittest := slices.Clone(child.Scores)
+		for i, score := range s.fittest {
+			fittest[i] = max(fittest[i], score)
+		}
+		s.fittest = fittest
+	}
 	if err := s.Repository.Put(ctx, j.report); err != nil {
 		return fmt.Errorf("storing a polytope: %w", err)
 	}
@@ -233,5 +246,5 @@ func (s *search) refresh(ctx context.Context) error {
 }
 
 func (s *search) result() Result {
-	return Result{State: s.state, Best: s.ledger.best, Kinds: len(s.ledger.kinds), Reached: s.ledger.reached()}
+	return Result{State: s.state, Best: s.ledger.best, Kinds: len(s.ledger.kinds), Reached: s.ledger.reached(), Fittest: s.fittest}
 }

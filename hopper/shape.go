@@ -98,9 +98,8 @@ func (s *Shape) Simplicial() bool {
 	return !slices.ContainsFunc(s.masks[:s.large], func(mask uint64) bool { return bits.OnesCount64(mask) > s.dim })
 }
 
-// Neighbours returns the facets that share a ridge with facet f. In a simplicial
-// polytope from Build, and in those made from it in general position, the i-th
-// lies opposite the i-th vertex of f.
+// Neighbours returns the facets that share a ridge with facet f. In a search that
+// meets only simplicial polytopes, the i-th lies opposite the i-th vertex of f.
 func (s *Shape) Neighbours(f int) []int32 {
 	if f < s.large {
 		return s.rims[s.rimAt[f]:s.rimAt[f+1]]
@@ -197,6 +196,14 @@ func height(plane, p []float64) float64 {
 
 // combine sets dst to the plane a*g + b*h, with a unit normal.
 func combine(dst []float64, a float64, g []float64, b float64, h []float64) {
+	if len(dst) == 6 { // the dimension of the open problems, unrolled
+		to, g, h := (*[6]float64)(dst), (*[6]float64)(g), (*[6]float64)(h)
+		x0, x1, x2 := a*g[0]+b*h[0], a*g[1]+b*h[1], a*g[2]+b*h[2]
+		x3, x4, x5 := a*g[3]+b*h[3], a*g[4]+b*h[4], a*g[5]+b*h[5]
+		unit := 1 / math.Sqrt(x0*x0+x1*x1+x2*x2+x3*x3+x4*x4)
+		to[0], to[1], to[2], to[3], to[4], to[5] = x0*unit, x1*unit, x2*unit, x3*unit, x4*unit, x5*unit
+		return
+	}
 	g, h = g[:len(dst)], h[:len(dst)]
 	last := len(dst) - 1
 	norm := 0.0

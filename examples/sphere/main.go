@@ -18,7 +18,7 @@ var (
 	dim      = flag.Int("dim", 3, "`dimension` of the polytope")
 )
 
-// known has the greatest volumes by vertices and dimension, rounded down.
+// known has the greatest volumes known, by vertices and dimension, rounded down.
 var known = map[[2]int]*float64{{8, 3}: new(1.815716), {9, 3}: new(2.043750), {12, 3}: new(2.536150)}
 
 func main() {

@@ -54,7 +54,8 @@ var widthMeasures = []widthMeasure{
 }
 
 // WidthFitness returns the names of the fitness functions of [Width]. Each ranks
-// by width first. Then, with "rim" for the facets next to a base, they prefer:
+// by width first: its score is 10^7 times the width, less its measure. Then,
+// with "rim" for the facets next to a base, they prefer:
 //
 //   - defect: fewer shortest paths between the bases
 //   - density: fewer of them for each pair of facets from the two rims

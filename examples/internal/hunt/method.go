@@ -49,8 +49,10 @@ func (p Problem) setMethod(s *Setup) error {
 	case p.Move == "stretch":
 		anneal.Stretch = 0.75
 		s.Game.Moves = []hopper.Move{anneal}
-	case p.Move == "anneal" || p.Move == "" && (s.Game.Moves == nil || p.is(Hirsch) && s.Game.Symmetry != nil):
+	case p.Move == "anneal" || p.Move == "" && p.Own != nil && s.Game.Moves == nil:
 		s.Game.Moves = []hopper.Move{anneal}
+	case p.Move == "" && p.is(Hirsch) && s.Game.Symmetry != nil:
+		s.Game.Moves = nil // the torus would break the symmetry
 	case p.Move != "" && (p.Move != "torus" || !p.is(Hirsch) || p.Dim != 5 || s.Game.Symmetry != nil):
 		return errors.New("-move must be anneal, stretch, hop, paper or, for prismatoids of dimension 5 without a symmetry, torus")
 	}

@@ -2,6 +2,7 @@ package hunt
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -100,6 +101,10 @@ func (r *reporter) finish(ctx context.Context, result hopper.Result) error {
 	row.Bool("reached", result.Reached)
 	if r.is(Neighbourly) {
 		row.Int("types", result.Kinds)
+	}
+	if result.Fittest != nil {
+		scores, _ := json.Marshal(result.Fittest) // scores are finite
+		row.Append("fittest", func(b []byte) []byte { return append(b, scores...) })
 	}
 	if hops := result.Hops; hops.Tried > 0 {
 		row.Int("hops", int(hops.Tried))
