@@ -118,7 +118,8 @@ func TestATrainedBrainServesOtherSeedsUnchanged(t *testing.T) {
 	two, _, _ := run(t, line+" -workers 2", "")
 	require.Len(t, one, 1)
 	require.Len(t, two, 1)
-	assert.Subset(t, two[0], row{"hops": "768", "improving_hops": one[0]["improving_hops"], "evaluations": one[0]["evaluations"]})
+	assert.Subset(t, two[0],
+		row{"hops": "768", "improving_hops": one[0]["improving_hops"], "evaluations": one[0]["evaluations"]})
 }
 
 func TestVerifyConfirmsADStep(t *testing.T) {

@@ -151,8 +151,13 @@ func TestEveryMoveKeepsTheSymmetry(t *testing.T) {
 		require.NoError(t, err)
 		return g
 	}
+	startFrom := func(game hopper.Game, points [][]float64) error {
+		_, err := hopper.Search(t.Context(), game, &hopper.Options{Turns: 1, Starts: []hopper.Start{{Points: points}}})
+		return err
+	}
 	sphere := volumeGame(9, 3)
-	sphere.Domain, sphere.Symmetry = domain.Sphere{}, group(hopper.SignedPermutation(-1, 2, 3), hopper.SignedPermutation(1, -2, 3))
+	sphere.Domain = domain.Sphere{}
+	sphere.Symmetry = group(hopper.SignedPermutation(-1, 2, 3), hopper.SignedPermutation(1, -2, 3))
 	// This rotation of order 3 is no permutation, so floats do not apply it exactly.
 	box := volumeGame(8, 3)
 	box.Domain, box.Symmetry = domain.Box{Low: -1, High: 1}, group([][]int64{{0, -1, 0}, {1, -1, 0}, {0, 0, 1}})
@@ -162,30 +167,31 @@ func TestEveryMoveKeepsTheSymmetry(t *testing.T) {
 	width.Symmetry = group(hopper.SignedPermutation(3, 2, 1, -4))
 	for _, game := range []hopper.Game{sphere, box, width} {
 		for _, move := range []hopper.Move{
-			hopper.Anneal{Steps: 300, Resize: 0.2, Stretch: 0.5}, hopper.Hop{Regions: 32}, hopper.Hop{Regions: 32, Rescale: true},
+			hopper.Anneal{Steps: 300, Resize: 0.2, Stretch: 0.5},
+			hopper.Hop{Regions: 32}, hopper.Hop{Regions: 32, Rescale: true},
 		} {
 			game.Moves = []hopper.Move{move}
 			pool := new(hopper.Pool)
 			search(t, game, hopper.Options{Repository: pool, Flexible: game.Dim == 4})
 			for _, entry := range pool.Entries() {
 				// A start is refused unless it is symmetric.
-				_, err := hopper.Search(t.Context(), game, &hopper.Options{Turns: 1, Starts: []hopper.Start{{Points: entry.Points}}})
-				require.NoError(t, err)
+				require.NoError(t, startFrom(game, entry.Points))
 			}
 		}
 		lopsided := hopper.Find{Points: game.Start(rand.New(rand.NewPCG(1, 1)))}
 		assert.ErrorContains(t, game.Verify(t.Context(), lopsided), "symmetry")
-		_, err := hopper.Search(t.Context(), game, &hopper.Options{Turns: 1, Starts: []hopper.Start{{Points: lopsided.Points}}})
-		assert.ErrorContains(t, err, "symmetry")
+		assert.ErrorContains(t, startFrom(game, lopsided.Points), "symmetry")
 	}
 }
 
 func TestGroups(t *testing.T) {
-	g, err := hopper.NewGroup(hopper.SignedPermutation(-1, 2, 3), hopper.SignedPermutation(2, 3, 1), hopper.SignedPermutation(2, 1, 3))
+	g, err := hopper.NewGroup(hopper.SignedPermutation(-1, 2, 3), hopper.SignedPermutation(2, 3, 1),
+		hopper.SignedPermutation(2, 1, 3))
 	require.NoError(t, err)
 	assert.Equal(t, 48, g.Order())
 	for want, generator := range map[string][][]int64{
-		"infinite": {{1, 1}, {0, 1}}, "invertible": hopper.SignedPermutation(1, 1), "2 by 2": {{1, 0}, {0}}, "dimension": {{1}},
+		"infinite": {{1, 1}, {0, 1}}, "invertible": hopper.SignedPermutation(1, 1),
+		"2 by 2": {{1, 0}, {0}}, "dimension": {{1}},
 	} {
 		_, err := hopper.NewGroup(generator)
 		assert.ErrorContains(t, err, want)
@@ -193,7 +199,9 @@ func TestGroups(t *testing.T) {
 }
 
 func TestRealValuesAreRoundedDown(t *testing.T) {
-	for fraction, want := range map[string]string{"2/3": "0.666666666666666", "-1/3": "-0.333333333333334", "9/2": "4.5", "0": "0"} {
+	for fraction, want := range map[string]string{
+		"2/3": "0.666666666666666", "-1/3": "-0.333333333333334", "9/2": "4.5", "0": "0",
+	} {
 		x, _ := new(big.Rat).SetString(fraction)
 		low := hopper.RoundDown(x)
 		assert.LessOrEqual(t, new(big.Rat).SetFloat64(low).Cmp(x), 0)

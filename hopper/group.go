@@ -97,7 +97,8 @@ func (g *Group) generate() (*Group, error) {
 		for _, generator := range g.generators {
 			product := generator.times(g.elements[i], g.dim)
 			if len(g.elements) > MaxOrder || max(slices.Max(product), -slices.Min(product)) > maxEntry {
-				return nil, fmt.Errorf("the group is infinite, or has more than %d elements or an entry past %d", MaxOrder, maxEntry)
+				return nil, fmt.Errorf("the group is infinite, or has more than %d elements or an entry past %d",
+					MaxOrder, maxEntry)
 			}
 			if slices.Equal(product, identity) {
 				inverted++

@@ -246,5 +246,8 @@ func (s *search) refresh(ctx context.Context) error {
 }
 
 func (s *search) result() Result {
-	return Result{State: s.state, Best: s.ledger.best, Kinds: len(s.ledger.kinds), Reached: s.ledger.reached(), Fittest: s.fittest}
+	return Result{
+		State: s.state, Best: s.ledger.best, Kinds: len(s.ledger.kinds),
+		Reached: s.ledger.reached(), Fittest: s.fittest,
+	}
 }

@@ -48,7 +48,8 @@ func requireSound(t *testing.T, s *Shape) {
 		for _, g := range s.Neighbours(f) {
 			ridge := mask &^ (rest & -rest)
 			rest &= rest - 1
-			if int(g) >= len(s.masks) || f >= s.large && s.masks[g]&mask != ridge || !slices.Contains(s.Neighbours(int(g)), int32(f)) {
+			if int(g) >= len(s.masks) || f >= s.large && s.masks[g]&mask != ridge ||
+				!slices.Contains(s.Neighbours(int(g)), int32(f)) {
 				t.Fatalf("facet %d of %d has the false neighbour %d", f, len(s.masks), g)
 			}
 		}
@@ -172,8 +173,9 @@ func TestRegularPolytopesBuildInAnyOrderAndAtAnyScale(t *testing.T) {
 		"octahedron":  {orbitUnder(t, []float64{1, 0, 0}, cycle), []int{6, 12, 8}, 3},
 		"icosahedron": {orbitUnder(t, []float64{0, 1, math.Phi}, cycle), []int{12, 30, 20}, 5},
 		"cube":        {orbitUnder(t, []float64{1, 1, 1}, cycle), []int{8, 12, 6}, 2},
-		"24-cell":     {orbitUnder(t, []float64{1, 1, 0, 0}, []int{2, 3, 4, 1}, []int{2, 1, 3, 4}), []int{24, 96, 96, 24}, 3},
-		"symmetric":   {points: symmetric},
+		"24-cell": {orbitUnder(t, []float64{1, 1, 0, 0}, []int{2, 3, 4, 1}, []int{2, 1, 3, 4}),
+			[]int{24, 96, 96, 24}, 3},
+		"symmetric": {points: symmetric},
 	} {
 		for i := range 100 {
 			points := clonePoints(tc.points)

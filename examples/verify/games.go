@@ -25,8 +25,9 @@ var games = map[string]game{
 		{Key: "nodes", Width: 7}, {Key: "arcs"}, {Key: "two_cycles"}, {Key: "log10_spread"}}, width},
 	"monotone":    {"monotone-10-5.ext", nil, monotone},
 	"neighbourly": {"neighbourly-13-8.ext", []cli.Column{{Key: "cyclic"}}, neighbourly},
-	"diameter":    {"diameter-12-5.ext", []cli.Column{{Key: "f_vector", Width: 20}, {Key: "volume_rounded", Width: 17}}, diameter},
-	"spindle":     {columns: []cli.Column{{Key: "non_hirsch"}}},
+	"diameter": {"diameter-12-5.ext", []cli.Column{{Key: "f_vector", Width: 20},
+		{Key: "volume_rounded", Width: 17}}, diameter},
+	"spindle": {columns: []cli.Column{{Key: "non_hirsch"}}},
 }
 
 func width(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {

@@ -16,7 +16,8 @@ import (
 func main() {
 	app := cli.New("verify", "[flags] [FILE...]",
 		"Measures the polytope in each file (- is standard input) in exact arithmetic.\nWith no file, it checks one of this project's finds.")
-	name := app.Flags.String("game", "hirsch", "`hirsch|monotone|neighbourly|diameter|spindle`: the value is a prismatoid's width, the vertices on\n"+
+	name := app.Flags.String("game", "hirsch", "`hirsch|monotone|neighbourly|diameter|spindle`: "+
+		"the value is a prismatoid's width, the vertices on\n"+
 		"the longest path that rises in the first coordinate, the neighbourliness, the diameter (with the\n"+
 		"f-vector and the volume), or the distance between the vertices of the first and the last inequalities")
 	goal := app.Flags.Int("goal", 0, "fail if a value is below this")

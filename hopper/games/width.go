@@ -98,7 +98,8 @@ func (p Prismatoids) Start() (func(*rand.Rand) [][]float64, error) {
 	case p.Dim < 3 || p.Dim > MaxWidthDim:
 		return nil, fmt.Errorf("the dimension of a prismatoid must be from 3 to %d", MaxWidthDim)
 	case p.Vertices < 2*least || p.Vertices > hopper.MaxVertices:
-		return nil, fmt.Errorf("in dimension %d, the number of vertices must be from %d to %d", p.Dim, 2*least, hopper.MaxVertices)
+		return nil, fmt.Errorf("in dimension %d, the number of vertices must be from %d to %d",
+			p.Dim, 2*least, hopper.MaxVertices)
 	case p.Top != 0 && (p.Top < least || p.Vertices-p.Top < least):
 		return nil, fmt.Errorf("in dimension %d, each base needs at least %d vertices", p.Dim, least)
 	}

@@ -110,7 +110,8 @@ func TestAFindThatBreaksTheConstraintIsLeftOutAndKept(t *testing.T) {
 	strict := game
 	strict.Admissible = func(*hopper.Shape) bool { return false }
 	var warnings []string
-	dir, err = rundir.Open(t.Context(), path, strict, &rundir.Options{Warn: func(msg string) { warnings = append(warnings, msg) }})
+	warn := func(msg string) { warnings = append(warnings, msg) }
+	dir, err = rundir.Open(t.Context(), path, strict, &rundir.Options{Warn: warn})
 	require.NoError(t, err)
 	assert.False(t, dir.Holds(finds[0]))
 	assert.Len(t, warnings, 1)

@@ -75,7 +75,8 @@ func (k *keeper) held(ctx context.Context) (*merit, error) {
 		}
 	}
 	return nil, cli.UsageError(fmt.Sprintf("-out %s holds a polytope of another search, with dimension %d, "+
-		"%d vertices and %d facets; name another file, or delete this one", k.out, p.Dim(), len(p.Vertices()), len(p.Facets())))
+		"%d vertices and %d facets; name another file, or delete this one",
+		k.out, p.Dim(), len(p.Vertices()), len(p.Facets())))
 }
 
 // inDomain reports whether the judge may take the vertices of p to be where the game allows.

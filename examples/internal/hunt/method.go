@@ -20,9 +20,11 @@ func (p *Problem) addMethodFlags(flags *flag.FlagSet) {
 		moves += "\nand takes all ten fitness functions; or torus, the default in dimension 5"
 	}
 	flags.StringVar(&p.Move, "move", "", moves)
-	flags.StringVar(&p.Guide, "guide", "", "what learns to choose the hyperplanes of hops: `none` (the default), linear, small or paper")
-	flags.StringVar(&p.Symmetry, "symmetry", "", "hold the search to the group of these signed `permutations` of the coordinates, or to none;\n"+
-		"2,-1,3/1,2,-3 stands for (x,y,z) -> (y,-x,z) and (x,y,-z)")
+	flags.StringVar(&p.Guide, "guide", "",
+		"what learns to choose the hyperplanes of hops: `none` (the default), linear, small or paper")
+	flags.StringVar(&p.Symmetry, "symmetry", "",
+		"hold the search to the group of these signed `permutations` of the coordinates, or to none;\n"+
+			"2,-1,3/1,2,-3 stands for (x,y,z) -> (y,-x,z) and (x,y,-z)")
 }
 
 // is reports whether the game is the given built-in one.
@@ -54,7 +56,8 @@ func (p Problem) setMethod(s *Setup) error {
 	case p.Move == "" && p.is(Hirsch) && s.Game.Symmetry != nil:
 		s.Game.Moves = nil // the torus would break the symmetry
 	case p.Move != "" && (p.Move != "torus" || !p.is(Hirsch) || p.Dim != 5 || s.Game.Symmetry != nil):
-		return errors.New("-move must be anneal, stretch, hop, paper or, for prismatoids of dimension 5 without a symmetry, torus")
+		return errors.New("-move must be anneal, stretch, hop, paper or, " +
+			"for prismatoids of dimension 5 without a symmetry, torus")
 	}
 	return nil
 }
@@ -131,7 +134,8 @@ func (p Problem) setSymmetry(game *hopper.Game) (err error) {
 	for permutation := range strings.SplitSeq(text, "/") {
 		coordinates, ok := parsePermutation(permutation, game.Dim)
 		if !ok {
-			return fmt.Errorf("-symmetry: %q is not the numbers from 1 to %d, each once, with signs and commas", permutation, game.Dim)
+			return fmt.Errorf("-symmetry: %q is not the numbers from 1 to %d, each once, with signs and commas",
+				permutation, game.Dim)
 		}
 		if last := coordinates[game.Dim-1]; p.is(Hirsch) && max(last, -last) != game.Dim {
 			return fmt.Errorf("-symmetry: %q must end in %d or -%[2]d, to keep or swap the bases", permutation, game.Dim)
@@ -145,7 +149,8 @@ func (p Problem) setSymmetry(game *hopper.Game) (err error) {
 func parsePermutation(text string, dim int) (coordinates []int, ok bool) {
 	for word := range strings.SplitSeq(text, ",") {
 		k, err := strconv.Atoi(word)
-		if err != nil || k == 0 || k < -dim || k > dim || slices.Contains(coordinates, k) || slices.Contains(coordinates, -k) {
+		if err != nil || k == 0 || k < -dim || k > dim ||
+			slices.Contains(coordinates, k) || slices.Contains(coordinates, -k) {
 			return nil, false
 		}
 		coordinates = append(coordinates, k)

@@ -53,7 +53,8 @@ func (r recorder) IsBoolFlag() bool {
 }
 
 func (p *Problem) addOwnFlags(flags *flag.FlagSet) {
-	flags.StringVar(&p.Target, "goal", "", "stop at this `value`, a whole number, decimal or fraction (default: the game's own, if it has one)")
+	flags.StringVar(&p.Target, "goal", "",
+		"stop at this `value`, a whole number, decimal or fraction (default: the game's own, if it has one)")
 	p.Own.Flags.VisitAll(func(f *flag.Flag) { flags.Var(recorder{f, p}, f.Name, f.Usage) })
 }
 

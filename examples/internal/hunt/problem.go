@@ -64,7 +64,8 @@ func (p *Problem) AddFlags(flags *flag.FlagSet) {
 		flags.BoolVar(&p.Rigid, "rigid", false, "never add or delete a vertex")
 		flags.StringVar(&p.Fitness, "fitness", "", "comma-separated `names` of fitness functions to take in turn, or all (default density): "+strings.Join(games.WidthFitness(), ", "))
 		flags.IntVar(&p.Top, "top", 0, "vertices on one base of a random start (default: half, or one fewer)")
-		flags.BoolVar(&p.Round, "round", false, "draw the bases of a random start from spheres, and not thin like the known examples")
+		flags.BoolVar(&p.Round, "round", false,
+			"draw the bases of a random start from spheres, and not thin like the known examples")
 	case Monotone:
 		flags.IntVar(&p.Dim, "dim", 5, "dimension")
 		flags.IntVar(&p.Size, "facets", 9, "number of facets")

@@ -73,8 +73,9 @@ func (r *reporter) progress(ctx context.Context, result hopper.Result) {
 		row.Int("find", r.printed+1)
 		_ = r.table.Print(row) // the error is kept, and seen at the last write
 	}
-	r.status(fmt.Sprintf("best %s with %d %s, %d finds, %.3g evaluations, %v", result.Best.Decimal(), len(result.Best.Points),
-		r.size, len(result.Finds), float64(result.Evaluations), time.Duration(result.Seconds)*time.Second))
+	r.status(fmt.Sprintf("best %s with %d %s, %d finds, %.3g evaluations, %v", result.Best.Decimal(),
+		len(result.Best.Points), r.size, len(result.Finds),
+		float64(result.Evaluations), time.Duration(result.Seconds)*time.Second))
 	if time.Since(r.drawn) > time.Minute && !r.image.IsStream() {
 		r.drawn = time.Now()
 		_ = r.draw(result) // the last drawing reports its error

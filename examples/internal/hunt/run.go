@@ -34,7 +34,8 @@ func (p Problem) Main(description string) {
 	app := cli.New(p.Game, Synopsis, description)
 	h := p.Hunt(app)
 	turns := app.Flags.Int64("turns", 0, "stop after this many turns, each a fraction of a second's work")
-	app.Flags.StringVar(&h.Brain, "brain", "", "give the -guide the weights in this `file`, the guide.bin of a run directory; it learns no more")
+	app.Flags.StringVar(&h.Brain, "brain", "",
+		"give the -guide the weights in this `file`, the guide.bin of a run directory; it learns no more")
 	app.Run(func(ctx context.Context) error {
 		if *turns < 0 {
 			return cli.UsageError("-turns must not be negative")
@@ -51,7 +52,8 @@ func (p Problem) Hunt(app *cli.App) *Hunt {
 	h := &Hunt{Problem: p, app: app}
 	h.AddFlags(app.Flags)
 	app.Flags.StringVar(&h.Dir, "dir", "", "keep the run and every find in this `directory`, and resume it if it is there")
-	app.Flags.StringVar(&h.out, "out", "", "keep the best find in this `file`, in cddlib's format; a better one that is there stays")
+	app.Flags.StringVar(&h.out, "out", "",
+		"keep the best find in this `file`, in cddlib's format; a better one that is there stays")
 	app.Flags.StringVar(&h.plot, "plot", "", "draw the best find against time in this PNG `file` (default: best.png in -dir)")
 	app.Flags.BoolVar(&h.live, "finds", false, "print a line for each find as it is recorded")
 	return h

@@ -34,7 +34,8 @@ func newLink(app *cli.App, name string, args []string) *link {
 	flags.StringVar(&l.access.CredsFile, "creds", "", "NATS credentials `file` for an existing cluster")
 	flags.StringVar(&l.access.CertFile, "tls-cert", "", "this side's TLS certificate `file`")
 	flags.StringVar(&l.access.KeyFile, "tls-key", "", "the certificate's key `file`")
-	flags.StringVar(&l.access.CAFile, "tls-ca", "", "`file` of the authority that the other side's certificate must come from")
+	flags.StringVar(&l.access.CAFile, "tls-ca", "",
+		"`file` of the authority that the other side's certificate must come from")
 	return l
 }
 

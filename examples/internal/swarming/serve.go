@@ -27,7 +27,8 @@ type server struct {
 // program in messages, and args are its arguments.
 func ServeTasks(command string, args []string, app *cli.App, job func(context.Context) error) {
 	s := newServer(app, command, args)
-	app.Flags.IntVar(&app.RemoteTasks, "tasks", 256, "`number` of tasks under way at once; about twice the swarm's processors")
+	app.Flags.IntVar(&app.RemoteTasks, "tasks", 256,
+		"`number` of tasks under way at once; about twice the swarm's processors")
 	app.Run(func(ctx context.Context) error {
 		if app.RemoteTasks < 1 || app.RemoteTasks > 1<<16 {
 			return cli.UsageError("-tasks must be from 1 to 65536")
@@ -38,7 +39,8 @@ func ServeTasks(command string, args []string, app *cli.App, job func(context.Co
 
 // ServeSearch runs a search whose turns the workers take, and exits.
 func ServeSearch(command string, args []string, problem hunt.Problem) {
-	app := cli.New(problem.Game, hunt.Synopsis, "Runs the search of the program "+problem.Game+" on the machines of a swarm.")
+	app := cli.New(problem.Game, hunt.Synopsis,
+		"Runs the search of the program "+problem.Game+" on the machines of a swarm.")
 	h, s := problem.Hunt(app), newServer(app, command, args)
 	app.Run(func(ctx context.Context) error {
 		return h.Run(ctx, func(setup *hunt.Setup) (result hopper.Result, err error) {

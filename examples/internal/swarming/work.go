@@ -43,9 +43,11 @@ var errDone, errChanged = errors.New("the job is done"), errors.New("the job has
 // Work lends this machine to a swarm, and exits. command names the program in
 // messages, and args are its arguments.
 func Work(command string, args []string, skills Skills) {
-	app := cli.New("work", "[flags]", "Works for the job that is served until it is done. A search takes a random seed, not -seed.")
+	app := cli.New("work", "[flags]",
+		"Works for the job that is served until it is done. A search takes a random seed, not -seed.")
 	w := &worker{Skills: skills, link: newLink(app, command, args), app: app}
-	app.Flags.StringVar(&w.spool, "spool", "swarm-spool", "`directory` where finds wait until the server has them; workers may share it")
+	app.Flags.StringVar(&w.spool, "spool", "swarm-spool",
+		"`directory` where finds wait until the server has them; workers may share it")
 	app.Flags.DurationVar(&w.patience, "patience", 10*time.Minute, "give up when the server has been away this long")
 	app.Run(w.run)
 }
