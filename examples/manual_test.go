@@ -62,7 +62,7 @@ cp v05.gz v26.gz; cp v05.gz low.txt.gz; cp v06.gz high.txt.gz
 "$BIN/facets" -store a.db -csv census.csv v05.gz
 "$BIN/facets" -store b.db v06.gz
 { echo x,y; for x in {1..40}; do echo $x,$((3 * x + 1)); done; } | tee train.csv test.csv > new.csv
-cp "$FINDS/prismatoid-24.ext" p24.ext; cp "$FINDS/monotone-9-5.ext" path.ext
+cp "$FINDS/prismatoid-24.ext" p24.ext; cp "$FINDS/monotone-10-5.ext" path.ext
 "$BIN/dstep" -steps 1 -out spindle.ine
 set -x
 `
