@@ -46,7 +46,7 @@ func TestDimensionsSupplyWhatTheDataCannot(t *testing.T) {
 	d.Names, d.Target = []string{"length", "g", "mass", "swing"}, "period"
 	for i, x := range d.X {
 		x[1] = 9.81
-		d.Y[i] = 2 * math.Pi * math.Sqrt(x[0]/x[1]) * (1 + math.Pow(x[3]/x[0], 2)/16)
+		d.Y[i] = 2 * math.Pi * math.Sqrt(x[0]/x[1]) * (1 + x[3]*x[3]/(16*x[0]*x[0]))
 	}
 	dimensions := map[string]Dimension{
 		"length": {"m": 1}, "g": {"m": 1, "s": -2}, "mass": {"kg": 1}, "swing": {"m": 1}, "period": {"s": 1},
