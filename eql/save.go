@@ -34,7 +34,17 @@ type modelFile struct {
 type layerFile struct {
 	Units   []groupFile `json:"units"`
 	Dropout float64     `json:"dropout,omitempty"`
-	Weights [][]float64 `json:"weights"`
+	Weights []weightRow `json:"weights"`
+}
+
+// weightRow refuses the nulls that some programs write for NaN, which would read as 0.
+type weightRow []float64
+
+func (w *weightRow) UnmarshalJSON(data []byte) error {
+	if bytes.Contains(data, []byte("null")) {
+		return errors.New("a weight is null")
+	}
+	return json.Unmarshal(data, (*[]float64)(w))
 }
 
 type groupFile struct {
@@ -152,7 +162,7 @@ func loadLayers(inputs int, files []layerFile, custom []*Unit, check func(int, [
 	n := newNetwork(inputs, layers)
 	for i, lf := range files {
 		l := &n.layers[i]
-		ragged := slices.ContainsFunc(lf.Weights, func(row []float64) bool { return len(row) != l.in+1 })
+		ragged := slices.ContainsFunc(lf.Weights, func(row weightRow) bool { return len(row) != l.in+1 })
 		if ragged || len(lf.Weights) != l.rows {
 			return nil, fmt.Errorf("eql: damaged model: layer %d needs %d rows of %d weights", i+1, l.rows, l.in+1)
 		}

@@ -65,6 +65,7 @@ func TestDamagedModels(t *testing.T) {
 		{`"count": 2`, `"count": 4000000000`, "0 to 4096 units"},
 		{`"scale": 2`, `"scale": 0`, "scale"},
 		{`"year"`, `"t"`, "repeated"},
+		{"0.25", "null", "a weight is null"},
 		{"0.25", "1e999", "damaged"},
 	} {
 		_, err := Load([]byte(strings.Replace(golden(t), c[0], c[1], 1)))

@@ -100,6 +100,7 @@ func TestVerdicts(t *testing.T) {
 		{sample(1, 1000, 3, 1, 3, 1e-9, product), WithinNoise},
 		{sample(1, 1000, 3, 1, 3, 0.1, product), WithinNoise},
 		{uneven, WithinNoise},
+		{sample(1, 300, 300, 1, 3, 0.01, product), WithinNoise},
 		{sample(1, 1000, 3, 1, 3, 0, bent(1e-10)), Approximate},
 		{rounded(sample(1, 1000, 3, 1, 3, 0, bent(1e-3))), Approximate},
 		{sample(1, 1000, 3, 1, 3, 0.1, bent(0.1)), Approximate},

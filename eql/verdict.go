@@ -174,7 +174,12 @@ func (r *refiner) structured(e expr) bool {
 	}
 	_, places, _ := r.survey(e, r.few)
 	return slices.ContainsFunc(places, func(p *place) bool {
-		return p.leads != nil && r.robustScore(p) > significant+1
+		if p.leads == nil {
+			return false
+		}
+		// The lead is the best of many monomials, and of far more if there are many inputs.
+		choices := p.leads[0].degree() * max(0, math.Log(float64(len(r.vars))/mostExponents))
+		return r.robustScore(p) > math.Sqrt((significant+1)*(significant+1)+2*choices)
 	})
 }
 
