@@ -3,6 +3,7 @@ package triangulate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -88,10 +89,10 @@ func AnnealCount(ctx context.Context, c *Configuration, opts *Options) (Annealed
 	cost := min(gapTimesCost/wantedGap, a.budget/runs)
 	if gapTimesCost > 2*maxGap*cost {
 		cycles, err := a.round(ctx, a.graph.problem, 1, friction.Schedule(flipCost, 2*a.budget), (*flipwalk.Walk).Heat)
-		if err != nil {
+		if err != nil && (len(cycles[0]) == 0 || !errors.Is(err, flipwalk.ErrTooSteep)) {
 			return Annealed{}, err
 		}
-		return boundOf(cycles), fmt.Errorf("%w: the budget is too small for the walks to mix", ErrUnreliable)
+		return boundOfOne(cycles[0]), fmt.Errorf("%w: the budget is too small for the walks to mix", ErrUnreliable)
 	}
 	cycles, err := a.round(ctx, a.graph.problem, a.Runs, friction.Schedule(flipCost, cost), (*flipwalk.Walk).Cycle)
 	if err != nil {
@@ -173,22 +174,33 @@ func totalsOf(cycles []flipwalk.Cycle) (heating, cooling []float64) {
 	return heating, cooling
 }
 
-// boundOf applies Markov's inequality: an unbiased estimate exceeds a hundred
-// times the truth at most once in a hundred.
-func boundOf(cycles []flipwalk.Cycle) Annealed {
-	heating, _ := totalsOf(cycles)
-	unbiased := floats.LogSumExp(heating) - math.Log(float64(len(cycles)))
+// atLeast applies Markov's inequality to the natural logarithm of an unbiased
+// estimate: it exceeds a hundred times the truth at most once in a hundred.
+func atLeast(unbiased float64) float64 { return max(unbiased/math.Ln10+math.Log10(1-Confidence), 0) }
+
+// boundOfOne bounds the number from one heating, which may have ended early. Each
+// stage gives an unbiased estimate. Dividing the greatest by their number leaves
+// at most their mean, which is unbiased too.
+func boundOfOne(c flipwalk.Cycle) Annealed {
+	greatest := 0.0
+	for _, stage := range c {
+		greatest = max(greatest, stage.Reached)
+	}
 	return Annealed{
-		Estimate: Estimate{Log10: math.NaN(), StdErr: math.NaN(), Runs: len(cycles)},
-		Heating:  stat.Mean(heating, nil) / math.Ln10,
+		Estimate: Estimate{Log10: math.NaN(), StdErr: math.NaN(), Runs: 1},
+		Heating:  greatest / math.Ln10,
 		Cooling:  math.NaN(),
-		AtLeast:  max(unbiased/math.Ln10+math.Log10(1-Confidence), 0),
+		AtLeast:  atLeast(greatest - math.Log(float64(max(len(c), 1)))),
 	}
 }
 
 func estimateOf(cycles []flipwalk.Cycle) (Annealed, error) {
-	result := boundOf(cycles)
 	heating, cooling := totalsOf(cycles)
+	result := Annealed{
+		Estimate: Estimate{Log10: math.NaN(), StdErr: math.NaN(), Runs: len(cycles)},
+		Heating:  stat.Mean(heating, nil) / math.Ln10,
+		AtLeast:  atLeast(floats.LogSumExp(heating) - math.Log(float64(len(cycles)))),
+	}
 	result.Cooling = stat.Mean(cooling, nil) / math.Ln10
 	gap := (result.Cooling - result.Heating) * math.Ln10
 	if !(gap <= maxGap) {

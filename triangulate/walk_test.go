@@ -115,7 +115,7 @@ func TestAnnealingRefusesWhereFlipsMixSlowly(t *testing.T) {
 	a, err := triangulate.AnnealCount(t.Context(), c, &options{Fine: true, Budget: 500_000})
 	require.ErrorIs(t, err, triangulate.ErrUnreliable)
 	assert.Less(t, a.AtLeast, 65.88)
-	assert.Greater(t, a.AtLeast, 45.0)
+	assert.Greater(t, a.AtLeast, 40.0)
 	assert.True(t, math.IsNaN(a.Log10))
 }
 

@@ -55,7 +55,7 @@ func (b *bench) reach(context.Context) error {
 			number.Add(h11, median(l.number))
 		}
 	}
-	png, err := chart.PNG(9, chart.Lines("Triangulations of the Kreuzer-Skarke polytopes with 26 vertices", "median log10 FRSTs", upper, number, lower))
+	png, err := chart.PNG(9, chart.Lines("Triangulations of sampled reflexive 4-polytopes", "median log10 FRSTs", upper, number, lower))
 	if err != nil {
 		return err
 	}

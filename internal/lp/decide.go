@@ -2,9 +2,13 @@ package lp
 
 import (
 	"context"
+	"errors"
 
 	"github.com/facetwork/facetwork/internal/exact"
 )
+
+// ErrUndecided is returned by an impatient [System] that floats cannot decide.
+var ErrUndecided = errors.New("the linear program needs more digits than floats have")
 
 // Certificate proves one of the two alternatives. Exactly one field is set.
 type Certificate struct {
@@ -51,11 +55,12 @@ func (s *System) Refuted(ctx context.Context) (bool, error) {
 // and then integers, which alone return a solution. A feasible proposal stands
 // if accept says so.
 func (s *System) decide(ctx context.Context, accept func() bool) (x exact.Vector, feasible bool, err error) {
-	for attempt := range 2 {
+	// A solve from the start takes about one pivot for each constraint.
+	for attempt, pivots := range [...]int{2, 8} {
 		if attempt > 0 {
 			s.restart()
 		}
-		switch s.propose(ctx) {
+		switch s.propose(ctx, pivots) {
 		case proposedFeasible:
 			if accept() {
 				return nil, true, nil
@@ -68,6 +73,9 @@ func (s *System) decide(ctx context.Context, accept func() bool) (x exact.Vector
 		if ctx.Err() != nil {
 			return nil, false, context.Cause(ctx)
 		}
+	}
+	if s.Impatient {
+		return nil, false, ErrUndecided
 	}
 	x, err = s.solveExactly(ctx)
 	return x, x != nil, err

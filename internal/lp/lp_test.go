@@ -85,6 +85,11 @@ func TestWhereFloatsFail(t *testing.T) {
 		c, err := s.Solve(t.Context())
 		require.NoError(t, err)
 		assert.Equal(t, gap > 0, check(t, s, c))
+		if gap > 0 {
+			s.Impatient = true
+			_, err = s.Feasible(t.Context())
+			assert.ErrorIs(t, err, ErrUndecided)
+		}
 	}
 }
 

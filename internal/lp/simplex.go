@@ -22,9 +22,9 @@ const (
 	pivotTolerance = 1e-9
 )
 
-// propose runs the dual simplex method.
-func (s *System) propose(ctx context.Context) proposal {
-	for step := range 8*(s.n+len(s.rows)) + 1 {
+// propose runs the dual simplex method, for at most some pivots for each constraint.
+func (s *System) propose(ctx context.Context, pivots int) proposal {
+	for step := range pivots*(s.n+len(s.rows)) + 1 {
 		if step%64 == 63 && ctx.Err() != nil {
 			break
 		}

@@ -11,6 +11,10 @@ import (
 // System is a set of rows with the state of the floating-point method, which
 // seeks x >= 0 with A x >= 1. Its memory is in proportion to the rows' entries.
 type System struct {
+	// Impatient makes the system return [ErrUndecided] where the floats fail,
+	// instead of solving in integers, which for hundreds of variables takes minutes.
+	Impatient bool
+
 	n int
 	// rows has a nil in each of the vacant slots.
 	rows   []*Row

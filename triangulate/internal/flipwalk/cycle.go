@@ -45,7 +45,11 @@ const leastSweeps = 2
 type Stage struct {
 	// Heating and Cooling are the integrals of the energy over β in each direction.
 	Heating, Cooling float64
-	Steps, Flips     int64
+	// Reached is the logarithm of the estimate that the heating would have given
+	// by going from the end of this stage straight to β = 0. It is unbiased as
+	// well, and is 0 if the heating did not get so far.
+	Reached      float64
+	Steps, Flips int64
 }
 
 // Cycle is the stages of a walk from its start to the uniform distribution and back.
@@ -100,15 +104,21 @@ func (w *Walk) cross(ctx context.Context, s Schedule, i int, from, to float64, r
 }
 
 // Heat takes a walk from its start to β = 0. It is the first half of a cycle.
+// After an error, the stages that it had finished stand.
 func (w *Walk) Heat(ctx context.Context, s Schedule) (c Cycle, err error) {
 	for beta, coldest := 0.0, frozen/w.leastExcitation(); beta < coldest; c = append(c, Stage{}) {
 		_, beta = s.stage(len(c))
 	}
-	for i := len(c) - 1; i >= 0 && err == nil; i-- {
+	total := 0.0
+	for i := len(c) - 1; i >= 0; i-- {
 		hot, cold := s.stage(i)
-		c[i].Heating, err = w.cross(ctx, s, i, cold, hot, &c[i])
+		if c[i].Heating, err = w.cross(ctx, s, i, cold, hot, &c[i]); err != nil {
+			return c, err
+		}
+		total += c[i].Heating
+		c[i].Reached = total + hot*w.energy
 	}
-	return c, err
+	return c, nil
 }
 
 // lateStages bounds the further stages given to a walk that is not back at its

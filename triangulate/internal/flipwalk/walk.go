@@ -3,6 +3,7 @@ package flipwalk
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/lp"
+	"github.com/facetwork/facetwork/lattice"
 )
 
 // Problem is a complex of polytopes to triangulate.
@@ -64,9 +66,18 @@ func New(p Problem) *Walk {
 	w.circuits, w.sign = newCircuits(p.Vectors), make([]int8, len(p.Vectors))
 	if p.Regular {
 		w.system = lp.New(len(p.Vectors))
+		w.system.Impatient = len(p.Vectors) > maxExactPoints
 	}
 	return w
 }
+
+// maxExactPoints is the most points for which a step waits for the linear program
+// in integers when floats fail. With more, the walk ends with [ErrTooSteep].
+const maxExactPoints = 128
+
+// ErrTooSteep ends a walk that has come to a triangulation whose heights differ
+// by more orders of magnitude than floats can follow.
+var ErrTooSteep = fmt.Errorf("%w: the walk needs heights with more digits than floats have", lattice.ErrTooLarge)
 
 // Start puts the walk at the fine triangulation that some heights induce.
 func (w *Walk) Start(ctx context.Context, simplices [][]int, heights []float64, random *rand.Rand) error {
@@ -201,6 +212,9 @@ func (w *Walk) exchange(ctx context.Context, flipped *circuit) (bool, error) {
 	}
 	for _, slot := range vacated {
 		w.bySlot[slot].slot, w.bySlot[slot] = -1, nil
+	}
+	if errors.Is(err, lp.ErrUndecided) {
+		err = ErrTooSteep
 	}
 	return regular, err
 }
