@@ -80,7 +80,8 @@ func AnnealCount(ctx context.Context, c *Configuration, opts *Options) (Annealed
 	}
 	// A gap g gives each run's mean a variance of g/2.
 	runs, flipCost := float64(a.Runs), a.graph.problem.FlipCost()
-	wantedGap := min(2*runs*math.Pow(a.Tolerance*math.Ln10, 2), maxGap/4.0)
+	relative := a.Tolerance * math.Ln10
+	wantedGap := min(2*runs*relative*relative, maxGap/4.0)
 	friction, err := a.pilot(ctx, pilotGrowth*wantedGap)
 	if err != nil {
 		return Annealed{}, err

@@ -232,6 +232,15 @@ func TestAnOpenServerIsJoinedOnlyIfItIsNamed(t *testing.T) {
 	assert.ErrorIs(t, err, errForeign)
 }
 
+// The client tries a list in random order, and reports only the last error.
+func TestAClusterIsJoinedThoughANodeIsDown(t *testing.T) {
+	becomeUser(t)
+	urls := plain(t, "") + "," + testenv.Address(t)
+	for range 12 {
+		require.NoError(t, dial(t, urls, Access{}))
+	}
+}
+
 func TestFaultsOfTheNetworkMayPass(t *testing.T) {
 	access := token(t, secret)
 	assert.ErrorIs(t, dial(t, testenv.Address(t), access), ErrUnreachable)

@@ -61,7 +61,9 @@ func dialAs(urls string, access Access, named bool) (*Conn, error) {
 		if errors.Is(err, nats.ErrSecureConnWanted) {
 			err = errForeign
 		}
-		if !named || !errors.Is(err, errForeign) {
+		// Of a list, only the last server's error is known, and that one may be down.
+		mayBeForeign := errors.Is(err, errForeign) || err != nil && strings.Contains(urls, ",")
+		if !named || !mayBeForeign {
 			return conn, explain(urls, err)
 		}
 	}
