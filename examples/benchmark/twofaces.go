@@ -178,7 +178,7 @@ func (b *bench) twoFaceLargest(ctx context.Context) error {
 	for _, o := range []twoface.Options{
 		{Seed: b.app.Seed},
 		{Seed: b.app.Seed + 1},
-		{Seed: b.app.Seed, Method: twoface.Flips, Width: 4096, Draws: 2048, StdErr: 0.2},
+		{Seed: b.app.Seed, Method: twoface.Flips, Width: 16384, Draws: 1024, StdErr: 0.2},
 	} {
 		o.Workers = b.app.Workers
 		start := cpuSeconds()
