@@ -47,8 +47,8 @@ const sizeCaption = "The paper applies its network to facets of hundreds of poin
 	"N is sampled by annealed flips, which like the paper's TOPCOM runs count the fine triangulations that flips " +
 	"connect to a regular one. The facets are drawn from random polytopes with h11 from 16 to 40, and from the " +
 	"Fermat simplices and their duals, which give the largest. Their first h11 is the least among those " +
-	"polytopes. None is in a training set. A facet whose walks did not mix is left out. The network is the " +
-	"paper's, retrained: the median of five seeds."
+	"polytopes. None is in a training set. A facet with N = 1, or whose walks did not mix, is left out. " +
+	"The network is the paper's, retrained: the median of five seeds."
 
 // bySize tests the learned formulas as far as counts can be sampled.
 func (s *study) bySize(ctx context.Context) error {
@@ -67,7 +67,7 @@ func (s *study) bySize(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		facets = slices.DeleteFunc(facets[:drawn], func(f sizedFacet) bool { return math.IsNaN(f.sampled) })
+		facets = slices.DeleteFunc(facets[:drawn], func(f sizedFacet) bool { return !(f.sampled > 0) })
 		s.tabulateBand(t, fmt.Sprint(band.from, " to ", band.to), drawn, facets)
 		all = append(all, facets...)
 	}
