@@ -51,7 +51,7 @@ func (j *job) twoFaces(ctx context.Context, frsts Bound) (n Number, classes *big
 	if n, err = j.twoFaceBounds(ctx, frsts); err != nil || j.BoundsOnly {
 		return n, nil, err
 	}
-	most, likely := math.Log10(float64(j.scaled(exactTwoFaces))), log10(n.Lower.Value)
+	most := math.Log10(float64(j.scaled(exactTwoFaces)))
 	if n.Method != Exact && log10(n.Upper.Value) > most {
 		e, err := twoface.EstimateCount(ctx, j.config, &twoface.Options{
 			StdErr: twoFaceStdErr / math.Sqrt(j.Effort), Budget: j.scaled(twoFaceSampleBudget),
@@ -59,12 +59,11 @@ func (j *job) twoFaces(ctx context.Context, frsts Bound) (n Number, classes *big
 		})
 		if err == nil {
 			n = n.withEstimate(e)
-			likely = n.Log10
 		} else if !triangulate.OutOfReach(err) {
 			return n, nil, err
 		}
 	}
-	if likely > most {
+	if n.likely() > most {
 		return n, nil, nil
 	}
 	tally, err := j.countTwoFaces(ctx, true)

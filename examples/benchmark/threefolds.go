@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/threefold"
 	"github.com/facetwork/facetwork/triangulate/twoface"
@@ -17,13 +16,7 @@ import (
 
 // largestThreefold times each step at h11 = 491, for FRSTs of three kinds.
 func (b *bench) largestThreefold(ctx context.Context) error {
-	p, err := lattice.NewPolytope([]lattice.Point{
-		{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42},
-	})
-	if err != nil {
-		return err
-	}
-	c, err := triangulate.ToricPoints(ctx, p)
+	c, err := largestPoints(ctx)
 	if err != nil {
 		return err
 	}

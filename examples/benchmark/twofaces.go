@@ -36,6 +36,17 @@ func (b *bench) eachPolytope(ctx context.Context, do func(lattice.Hodge, *triang
 	return nil
 }
 
+// largestPoints returns the points to triangulate of the polytope with h11 = 491.
+func largestPoints(ctx context.Context) (*triangulate.Configuration, error) {
+	p, err := lattice.NewPolytope([]lattice.Point{
+		{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return triangulate.ToricPoints(ctx, p)
+}
+
 // twoFaceSums adds up the 2-face triangulations and their classes by h11.
 func (b *bench) twoFaceSums(ctx context.Context) error {
 	type sums struct{ polytopes, triangulations, classes, favourableClasses int64 }
@@ -165,13 +176,7 @@ func (b *bench) twoFaceCoverage(ctx context.Context) error {
 // twoFaceLargest estimates at h11 = 491, with the given seed and the next by transfer
 // matrices, and then by flips.
 func (b *bench) twoFaceLargest(ctx context.Context) error {
-	p, err := lattice.NewPolytope([]lattice.Point{
-		{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42},
-	})
-	if err != nil {
-		return err
-	}
-	c, err := triangulate.ToricPoints(ctx, p)
+	c, err := largestPoints(ctx)
 	if err != nil {
 		return err
 	}

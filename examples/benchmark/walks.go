@@ -65,7 +65,6 @@ func (b *bench) frstAnnealing(ctx context.Context) error {
 // frstReach runs the main job on each polytope of the list, and times it.
 func (b *bench) frstReach(ctx context.Context) error {
 	var seconds, errs []float64
-	total := 0
 	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
 		if err != nil {
 			return err
@@ -75,9 +74,9 @@ func (b *bench) frstReach(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		total++
-		seconds = append(seconds, cpuSeconds()-start)
-		b.printf("h11 = %d, %.1f s, %s, error %.2f: %v", r.Hodge.H11, seconds[total-1], r.Sampler, r.StdErr, r)
+		spent := cpuSeconds() - start
+		seconds = append(seconds, spent)
+		b.printf("h11 = %d, %.1f s, %s, error %.2f: %v", r.Hodge.H11, spent, r.Sampler, r.StdErr, r)
 		if r.Method != estimate.Bounds {
 			errs = append(errs, r.StdErr)
 		}
@@ -86,7 +85,7 @@ func (b *bench) frstReach(ctx context.Context) error {
 		return errors.New("no polytope got a number")
 	}
 	b.printf("%d of %d got a number; standard error: median %.2f, most %.2f; CPU: median %.1f s, most %.1f s",
-		len(errs), total, median(errs), slices.Max(errs), median(seconds), slices.Max(seconds))
+		len(errs), len(seconds), median(errs), slices.Max(errs), median(seconds), slices.Max(seconds))
 	return nil
 }
 
