@@ -37,11 +37,9 @@ func goList(t *testing.T, format string, patterns ...string) [][]string {
 }
 
 func TestImportsPointDown(t *testing.T) {
-	// This one package serves tests and the benchmark, and stands above the libraries.
-	const realdata = "internal/realdata"
 	for _, row := range goList(t, `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
 		from, ok := strings.CutPrefix(row[0], module)
-		if !ok || from == realdata {
+		if !ok {
 			continue
 		}
 		top, _, _ := strings.Cut(from, "/")
@@ -50,7 +48,7 @@ func TestImportsPointDown(t *testing.T) {
 			if to, ok := strings.CutPrefix(imported, module); ok {
 				layer, _, _ := strings.Cut(to, "/")
 				allowed := layer == top || layer == "internal" || slices.Contains(below[top], layer)
-				assert.True(t, allowed && (to != realdata || top == "examples"), "%s imports %s", from, to)
+				assert.True(t, allowed, "%s imports %s", from, to)
 			}
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/facetwork/facetwork/internal/exact"
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/twoface"
 )
@@ -90,7 +90,7 @@ func TestPairsThatAgreeOnTheBoundary(t *testing.T) {
 
 func TestTwoFaceResults(t *testing.T) {
 	methods, cache, i := map[Method]int{}, new(Cache), 0
-	for p, err := range realdata.Polytopes(testenv.Data(t, "v26.gz")) {
+	for p, err := range polyio.NPolytopes(testenv.Data(t, "v26.gz")) {
 		require.NoError(t, err)
 		i++
 		if i%150 != 0 {

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/facetwork/facetwork/estimate"
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
@@ -32,7 +31,7 @@ func TestPublishedSums(t *testing.T) {
 		wantFRSTs, wantClasses = wantFRSTs[:3], wantClasses[:3]
 	}
 	totals, classes, cache := make([]estimate.Total, len(wantFRSTs)), make([]int, len(wantFRSTs)), new(estimate.Cache)
-	for p, err := range realdata.Polytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
+	for p, err := range polyio.NPolytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
 		require.NoError(t, err)
 		r := frst(t, p, estimate.Options{Cache: cache})
 		if r.Hodge.H11 > len(totals) {
@@ -55,7 +54,7 @@ func TestBoundsHold(t *testing.T) {
 	proofs, cache := map[estimate.Proof]int{}, new(estimate.Cache)
 	for name, step := range map[string]int{"reflexive-2d.txt": 1, "reflexive-3d.txt": 7, "ks-h11-1-to-5.txt.gz": 20, "v26.gz": 20} {
 		i := 0
-		for p, err := range realdata.Polytopes(testenv.Data(t, name)) {
+		for p, err := range polyio.NPolytopes(testenv.Data(t, name)) {
 			require.NoError(t, err)
 			if i++; i > 6500 || testing.Short() && i > 300 {
 				break

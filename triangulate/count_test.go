@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/normalform/census"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/backendtest"
 	"github.com/facetwork/facetwork/triangulate/topcom"
@@ -176,7 +176,7 @@ func TestRealFacetsAgainstTOPCOM(t *testing.T) {
 		t.Skip("takes seconds")
 	}
 	checked := 0
-	for facet, err := range realdata.Facets(t.Context(), testenv.Data(t, "v26.gz")) {
+	for facet, err := range census.DistinctFacets(t.Context(), testenv.Data(t, "v26.gz")) {
 		require.NoError(t, err)
 		c, err := triangulate.Skeleton(t.Context(), facet, 2)
 		require.NoError(t, err)

@@ -3,10 +3,11 @@ package learned
 import (
 	"context"
 	"fmt"
-	"iter"
 	"math/bits"
 	"slices"
 
+	"github.com/facetwork/facetwork/internal/bitset"
+	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
 )
@@ -17,18 +18,10 @@ const MaxPoints = 64
 // maxCoordinate keeps every 3 x 3 determinant of differences within int64.
 const maxCoordinate = 1 << 18
 
-type vec [3]int64
-
-func (a vec) minus(b vec) vec { return vec{a[0] - b[0], a[1] - b[1], a[2] - b[2]} }
-func (a vec) dot(b vec) int64 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] }
-func (a vec) cross(b vec) vec {
-	return vec{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
-}
-
 // skeleton is the points of a facet that are triangulated.
 type skeleton struct {
 	dim    int
-	points []vec
+	points []exact.Vec[int64]
 	// sides has a bit for each point on each facet of the hull.
 	sides []uint64
 	// omitted counts the lattice points inside a 3-polytope.
@@ -60,7 +53,7 @@ func newSkeleton(ctx context.Context, facet normalform.Form) (*skeleton, error) 
 			for _, f := range face.Facets {
 				s.sides[f] |= 1 << len(s.points)
 			}
-			var v vec
+			var v exact.Vec[int64]
 			copy(v[:], x)
 			s.points = append(s.points, v)
 		}
@@ -105,11 +98,12 @@ type candidates struct {
 
 func newCandidates(s *skeleton) *candidates {
 	c := &candidates{skeleton: s, ridges: make([]ridge, 0, binomial[s.dim][len(s.points)])}
-	for vertices := range subsets(len(s.points), s.dim) {
-		c.ridges = append(c.ridges, s.newRidge(vertices))
+	for subset := range bitset.Subsets(len(s.points), s.dim) {
+		c.ridges = append(c.ridges, s.newRidge(bitset.Mask(subset)))
 	}
 	all := uint64(1)<<len(s.points) - 1
-	for vertices := range subsets(len(s.points), s.dim+1) {
+	for subset := range bitset.Subsets(len(s.points), s.dim+1) {
+		vertices := bitset.Mask(subset)
 		t, outside := cell{vertices: vertices}, uint64(0)
 		for k, rest := 0, vertices; rest != 0; k, rest = k+1, rest&(rest-1) {
 			apex := rest & -rest
@@ -146,17 +140,18 @@ func (c *candidates) flat(t cell) bool {
 func (s *skeleton) newRidge(vertices uint64) ridge {
 	origin := s.points[bits.TrailingZeros64(vertices)]
 	rest := vertices & (vertices - 1)
-	u, v := s.points[bits.TrailingZeros64(rest)].minus(origin), vec{0, 0, 1}
+	u, v := s.points[bits.TrailingZeros64(rest)].Sub(&origin), exact.Vec[int64]{0, 0, 1}
 	if s.dim == 3 {
-		v = s.points[bits.Len64(rest)-1].minus(origin)
+		v = s.points[bits.Len64(rest)-1].Sub(&origin)
 	}
-	normal := u.cross(v)
-	if slices.Compare(normal[:], []int64{0, 0, 0}) < 0 {
-		normal = v.cross(u)
+	normal := u.Cross(&v)
+	if slices.Compare(normal[:3], []int64{0, 0, 0}) < 0 {
+		normal = v.Cross(&u)
 	}
 	r := ridge{vertices: vertices}
-	for i, x := range s.points {
-		if height := normal.dot(x.minus(origin)); height > 0 {
+	level := normal.Dot(&origin)
+	for i := range s.points {
+		if height := normal.Dot(&s.points[i]) - level; height > 0 {
 			r.beyond[1] |= 1 << i
 		} else if height < 0 {
 			r.beyond[0] |= 1 << i
@@ -187,21 +182,7 @@ func (c *candidates) prune() {
 	}
 }
 
-// subsets yields the k-subsets of n points in increasing order of their masks.
-func subsets(n, k int) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		set := uint64(1)<<k - 1
-		for range binomial[k][n] {
-			if !yield(set) {
-				return
-			}
-			carried := set + set&-set // Gosper's successor
-			set = carried | (set^carried)>>(2+bits.TrailingZeros64(set))
-		}
-	}
-}
-
-// rank is the place of a subset in that order.
+// rank is the place of a subset in the order of [bitset.Subsets].
 func rank(set uint64) (r int32) {
 	for k := 1; set != 0; k, set = k+1, set&(set-1) {
 		r += binomial[k][bits.TrailingZeros64(set)]

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
@@ -102,9 +103,9 @@ func TestFeaturesHardlyDependOnTheOrderOfPoints(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, want, len(FeatureNames(s.dim)))
 		n := len(s.points)
-		mirror := &skeleton{dim: s.dim, points: make([]vec, n), sides: make([]uint64, len(s.sides))}
+		mirror := &skeleton{dim: s.dim, points: make([]exact.Vec[int64], n), sides: make([]uint64, len(s.sides))}
 		for i, v := range s.points {
-			mirror.points[n-1-i] = vec{v[1], v[0] - v[1], v[2]}
+			mirror.points[n-1-i] = exact.Vec[int64]{v[1], v[0] - v[1], v[2]}
 			for f, side := range s.sides {
 				mirror.sides[f] |= side >> i & 1 << (n - 1 - i)
 			}

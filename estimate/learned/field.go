@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/facetwork/facetwork/internal/bitset"
 )
 
 // field is a fractional triangulation: a weight for each cell, which stands for
@@ -76,7 +78,8 @@ func (f *field) findEdges(c *candidates) {
 			}
 		}
 	}
-	for edge := range subsets(len(c.points), 2) {
+	for ends := range bitset.Subsets(len(c.points), 2) {
+		edge := bitset.Mask(ends)
 		if cells := entered[rank(edge)]; cells != nil {
 			switch c.sidesHolding(edge) {
 			case 0:

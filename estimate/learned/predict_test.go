@@ -12,10 +12,10 @@ import (
 
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/dataset"
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
+	"github.com/facetwork/facetwork/normalform/census"
 )
 
 // later returns up to n random facets that first appear after h11 = 11.
@@ -88,7 +88,7 @@ func TestOnPolytopesWith26Vertices(t *testing.T) {
 	}
 	const total = 200
 	n, held, percent := 0, 0, 0.0
-	for polytope, err := range realdata.Facets(t.Context(), path) {
+	for polytope, err := range census.DistinctFacets(t.Context(), path) {
 		require.NoError(t, err)
 		f, err := features.NewFacet(polytope)
 		require.NoError(t, err)

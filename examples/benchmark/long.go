@@ -6,14 +6,14 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/normalform/census"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
 func (b *bench) polygons(ctx context.Context) error {
 	start, n, largest := time.Now(), 0, new(big.Int)
-	for facet, err := range realdata.Facets(ctx, filepath.Join(b.data, "reflexive-3d.txt")) {
+	for facet, err := range census.DistinctFacets(ctx, filepath.Join(b.data, "reflexive-3d.txt")) {
 		if err != nil {
 			return err
 		}

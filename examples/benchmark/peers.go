@@ -17,9 +17,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/normalform/census"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
@@ -66,7 +66,7 @@ func (b *bench) normalForms(ctx context.Context) error {
 // number of points, each list in a random order.
 func (b *bench) facetsBySize(ctx context.Context) (map[int][]*triangulate.Configuration, error) {
 	bySize := map[int][]*triangulate.Configuration{}
-	for facet, err := range realdata.Facets(ctx, b.v26()) {
+	for facet, err := range census.DistinctFacets(ctx, b.v26()) {
 		if err != nil {
 			return nil, err
 		}

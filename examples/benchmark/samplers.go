@@ -14,8 +14,8 @@ import (
 
 	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/internal/exact"
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
@@ -106,7 +106,7 @@ func (b *bench) facetSampler(ctx context.Context) error {
 // draw returns up to each polytopes of the list at every h11, at random.
 func (b *bench) draw(ctx context.Context, path string, each int, random *rand.Rand) (map[int][]*lattice.Polytope, error) {
 	chosen, seen := map[int][]*lattice.Polytope{}, map[int]int{}
-	for p, err := range realdata.Polytopes(path) {
+	for p, err := range polyio.NPolytopes(path) {
 		if err != nil {
 			return nil, err
 		}
@@ -131,7 +131,7 @@ const referenceEffort = 16
 func (b *bench) frstDefault(ctx context.Context) error {
 	var all calibration
 	bands, cache := map[int]*calibration{}, new(estimate.Cache)
-	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
+	for p, err := range polyio.NPolytopes(cmp.Or(b.list, b.v26())) {
 		if err != nil {
 			return err
 		}

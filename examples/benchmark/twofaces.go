@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/twoface"
 )
@@ -17,7 +17,7 @@ import (
 // eachPolytope calls do with the Hodge numbers and the points to triangulate of each
 // polytope of the list.
 func (b *bench) eachPolytope(ctx context.Context, do func(lattice.Hodge, *triangulate.Configuration) error) error {
-	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
+	for p, err := range polyio.NPolytopes(cmp.Or(b.list, b.v26())) {
 		if err != nil {
 			return err
 		}

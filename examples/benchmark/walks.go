@@ -13,8 +13,8 @@ import (
 
 	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/internal/exact"
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 )
 
@@ -65,7 +65,7 @@ func (b *bench) frstAnnealing(ctx context.Context) error {
 // frstReach runs the main job on each polytope of the list, and times it.
 func (b *bench) frstReach(ctx context.Context) error {
 	var seconds, errs []float64
-	for p, err := range realdata.Polytopes(cmp.Or(b.list, b.v26())) {
+	for p, err := range polyio.NPolytopes(cmp.Or(b.list, b.v26())) {
 		if err != nil {
 			return err
 		}

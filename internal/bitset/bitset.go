@@ -98,3 +98,36 @@ func (s Set) Key() string {
 	}
 	return string(key)
 }
+
+// Subsets yields the k-subsets of 0, ..., n-1 as increasing lists, in one reused slice.
+// They come in colexicographic order, which is the increasing order of their masks.
+func Subsets(n, k int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		if k > n {
+			return
+		}
+		s := make([]int, k+1)
+		for i := range k {
+			s[i] = i
+		}
+		s[k] = n
+		for yield(s[:k]) {
+			i := 0
+			for ; i < k && s[i]+1 == s[i+1]; i++ {
+				s[i] = i
+			}
+			if i == k {
+				return
+			}
+			s[i]++
+		}
+	}
+}
+
+// Mask returns a set of integers below 64 as one word.
+func Mask(elements []int) (mask uint64) {
+	for _, i := range elements {
+		mask |= 1 << i
+	}
+	return mask
+}

@@ -1,34 +1,15 @@
 package rational_test
 
 import (
-	"context"
 	"fmt"
-	"log"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/internal/rational"
 )
-
-// The triangle x >= 0, y >= 0, 2x + 3y <= 1.
-func ExampleConvert() {
-	const triangle = "H-representation\nbegin\n3 3 integer\n0 1 0\n0 0 1\n1 -2 -3\nend\n"
-	if err := rational.Convert(context.Background(), os.Stdout, strings.NewReader(triangle), "triangle"); err != nil {
-		log.Fatal(err)
-	}
-	// Output:
-	// V-representation
-	// begin
-	// 3 3 rational
-	// 1 0 0
-	// 1 1/2 0
-	// 1 0 1/3
-	// end
-}
 
 func convert(t *testing.T, text string) (string, error) {
 	var out strings.Builder

@@ -1,8 +1,5 @@
-// Package rational holds full-dimensional polytopes with rational vertices:
-// their facets, their two graphs, their polars and cddlib's file formats.
-// Everything in it is exact, for input of any degeneracy.
+// Package rational implements full-dimensional polytopes with rational vertices.
 //
-// A Polytope never changes and is safe for concurrent use. The slices and
-// numbers that its methods return are its own, and the caller must not change
-// them; only Floats returns a copy. Constructors copy their input.
+// It lies here because neither lattice nor hopper may import the other, and both
+// offer the type: as lattice/rational and as hopper/rational.
 package rational

@@ -85,14 +85,24 @@ func New(ctx context.Context, points []Point) (*Polytope, error) {
 func FromFloats(ctx context.Context, points [][]float64) (*Polytope, error) {
 	exactly := make([]Point, len(points))
 	for i, p := range points {
-		exactly[i] = make(Point, len(p))
-		for j, x := range p {
-			if exactly[i][j] = new(big.Rat).SetFloat64(x); exactly[i][j] == nil {
-				return nil, fmt.Errorf("point %d has the coordinate %v", i+1, x)
-			}
+		exactly[i] = PointOf(p)
+		if exactly[i] == nil {
+			return nil, fmt.Errorf("point %d has a coordinate that is not finite: %v", i+1, p)
 		}
 	}
 	return New(ctx, exactly)
+}
+
+// PointOf returns the exact value of p, or nil if a coordinate is not finite.
+func PointOf(p []float64) Point {
+	point := make(Point, len(p))
+	for i, x := range p {
+		point[i] = new(big.Rat).SetFloat64(x)
+		if point[i] == nil {
+			return nil
+		}
+	}
+	return point
 }
 
 func checkShape(points []Point) error {

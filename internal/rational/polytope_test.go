@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/hopper/rational"
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/internal/rational"
 	"github.com/facetwork/facetwork/internal/testenv"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/internal/rational"
 )
 
 const triangle = "V-representation\nbegin\n3 3 rational\n1 0 0\n1 3/2 0\n1 0 -1/10\nend\n"

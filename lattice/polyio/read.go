@@ -1,6 +1,7 @@
 package polyio
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"os"
 
 	"github.com/facetwork/facetwork/internal/polyfile"
+	"github.com/facetwork/facetwork/lattice"
 )
 
 // Read returns the polytopes of r in order. It detects gzip and the format, and
@@ -58,6 +60,34 @@ func ReadFile(path string, opts *Options) iter.Seq2[Record, error] {
 		defer func() { _ = f.Close() }()
 		Read(f, path, opts)(yield)
 	}
+}
+
+// NPolytopes yields the N polytope of each record of a file of reflexive polytopes: the
+// dual of a record on the M side, and else the hull of its points. An error is an [*Error]
+// and ends the sequence.
+func NPolytopes(path string) iter.Seq2[*lattice.Polytope, error] {
+	return func(yield func(*lattice.Polytope, error) bool) {
+		for r, err := range ReadFile(path, nil) {
+			var p *lattice.Polytope
+			if err == nil {
+				p, err = r.nPolytope()
+			}
+			if !yield(p, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (r Record) nPolytope() (*lattice.Polytope, error) {
+	p, err := lattice.NewPolytope(r.Points)
+	if err == nil {
+		p, err = p.OnSide(r.Side, lattice.N)
+	}
+	if err := cmp.Or(r.SideOpen, err); err != nil {
+		return nil, &Error{File: r.File, Line: r.Line, Err: err}
+	}
+	return p, nil
 }
 
 // errStopped unwinds a reader whose caller wants no more records.

@@ -71,7 +71,7 @@ func (c *chain) upToDown(points []vec, q *vec) float64 {
 	n, pairs := len(points), 0
 	for i := range points {
 		p := &points[i]
-		if slices.Contains(points[:i], vec{q[0] - p[0], q[1] - p[1], q[2] - p[2], q[3] - p[3]}) {
+		if slices.Contains(points[:i], q.Sub(p)) {
 			pairs += 2
 		}
 	}
@@ -100,7 +100,7 @@ func (c *chain) proposeAdd() float64 {
 		return 0
 	}
 	a, b := &now.points[i], &now.points[j]
-	q := vec{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]}
+	q := a.Add(b)
 	c.trial.set(&now.dual)
 	if c.trial.cut(&q, true); !c.trial.integral() {
 		return 0

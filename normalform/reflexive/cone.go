@@ -55,7 +55,7 @@ func (c *cone) dualOf(dim int, points []vec) bool {
 // integral reports whether the dual is a bounded lattice polytope.
 func (c *cone) integral() bool {
 	for i := range c.rays {
-		if r := &c.rays[i]; r.w != 1 || !r.x.within(maxPoint) {
+		if r := &c.rays[i]; r.w != 1 || !r.x.Within(maxPoint) {
 			return false
 		}
 	}
@@ -72,7 +72,7 @@ func (c *cone) appendVertices(dst []vec) []vec {
 // cut adds the inequality p.x >= -1. If last is set, it gives up, leaving the
 // cone broken, at the first new vertex that is no lattice point.
 func (c *cone) cut(p *vec, last bool) {
-	if c.broken = c.broken || c.cuts == 64 || !p.within(maxPoint); c.broken {
+	if c.broken = c.broken || c.cuts == 64 || !p.Within(maxPoint); c.broken {
 		return
 	}
 	if len(c.lines) > 0 && c.cutLine(p) {
@@ -85,7 +85,7 @@ func (c *cone) cut(p *vec, last bool) {
 	values, above, below := c.values[:len(old)], c.above, c.below
 	numAbove, numBelow := 0, 0
 	for i := range old {
-		v := dot(p, &old[i].x) + old[i].w
+		v := p.Dot(&old[i].x) + old[i].w
 		values[i], above[numAbove], below[numBelow] = v, int32(i), int32(i)
 		numAbove, numBelow = numAbove+int(uint32(-v)>>31), numBelow+int(uint32(v)>>31)
 	}
@@ -136,7 +136,7 @@ func countOn(rays []ray, cuts uint64) (n int) {
 // cutLine makes the cut by halving a line, if one crosses it.
 func (c *cone) cutLine(p *vec) bool {
 	for k, l := range c.lines {
-		s := dot(p, &l.x)
+		s := p.Dot(&l.x)
 		if s == 0 {
 			continue
 		}
@@ -151,7 +151,7 @@ func (c *cone) cutLine(p *vec) bool {
 			for i := range list {
 				r := &list[i]
 				on := r.on | bit
-				if v := dot(p, &r.x) + r.w; v != 0 {
+				if v := p.Dot(&r.x) + r.w; v != 0 {
 					*r = c.combine(s, r, v, &l)
 				}
 				r.on = on

@@ -93,7 +93,7 @@ func TestSurveyFindsEveryLeastCut(t *testing.T) {
 		for _, q := range fromPoints(points) {
 			at, depth := site{at: q}, int32(0)
 			for f := range b.facets {
-				v := dot(&q, &b.facets[f])
+				v := q.Dot(&b.facets[f])
 				if depth = max(depth, -v); v < -1 {
 					at.beyond |= 1 << f
 				}

@@ -78,7 +78,7 @@ func (m *mover) addFar() {
 		c.points, c.facets = append(c.points[:0], p.points...), m.trial.appendVertices(c.facets[:0])
 		for j := range far {
 			q := &far[j]
-			if q.beyond&^far[i].beyond == 0 && !slices.ContainsFunc(c.facets, func(f vec) bool { return dot(&q.at, &f) < -1 }) {
+			if q.beyond&^far[i].beyond == 0 && !slices.ContainsFunc(c.facets, func(f vec) bool { return q.at.Dot(&f) < -1 }) {
 				c.points = append(c.points, q.at)
 			}
 		}

@@ -25,7 +25,7 @@ func (s *shape) touch() {
 	for i := range s.points {
 		p, on := s.points[i], uint64(0)
 		for f := len(s.facets) - 1; f >= 0; f-- {
-			on = on<<1 | uint64(uint32(dot(&p, &s.facets[f]))>>31)
+			on = on<<1 | uint64(uint32(p.Dot(&s.facets[f]))>>31)
 		}
 		s.on = append(s.on, on)
 	}

@@ -15,7 +15,7 @@ func newFind(key uint64, h11 int, vertices []vec) (find, bool) {
 	f := find{key: key, h11: h11, numVertices: len(vertices)}
 	for i := range vertices {
 		v := &vertices[i]
-		if i == maxVertices || !v.within(math.MaxInt8) {
+		if i == maxVertices || !v.Within(math.MaxInt8) {
 			return find{}, false
 		}
 		*(*[4]byte)(f.coordinates[4*i:]) = [4]byte{byte(v[0]), byte(v[1]), byte(v[2]), byte(v[3])}

@@ -117,7 +117,7 @@ func (s *survey) choose(corners []corner, n int, all, some, two, positive uint64
 // weigh adds to at each positive combination of points of at most the given weight.
 func (s *survey) weigh(at vec, points []*vec, weight int32) {
 	for p := points[0]; weight >= int32(len(points)); {
-		at, weight = vec{at[0] + p[0], at[1] + p[1], at[2] + p[2], at[3] + p[3]}, weight-1
+		at, weight = at.Add(p), weight-1
 		if len(points) > 1 {
 			s.weigh(at, points[1:], weight)
 			continue

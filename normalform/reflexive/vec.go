@@ -1,9 +1,12 @@
 package reflexive
 
-import "github.com/facetwork/facetwork/lattice"
+import (
+	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/lattice"
+)
 
 // vec is a lattice point of dimension up to 4, padded with zeros.
-type vec [4]int32
+type vec = exact.Vec[int32]
 
 // A point within maxPoint and a ray within maxRay pair without overflow in 32
 // bits. Whatever would pass these is refused where it is made, which loses a
@@ -12,12 +15,6 @@ const (
 	maxPoint = 1 << 10
 	maxRay   = 1 << 18
 )
-
-func dot(a, b *vec) int32 { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
-
-func (v *vec) within(bound int32) bool {
-	return max(v[0], v[1], v[2], v[3]) <= bound && min(v[0], v[1], v[2], v[3]) >= -bound
-}
 
 // simplex returns the N polytope of projective space, where every walk starts.
 func simplex(dim int) []vec {

@@ -42,7 +42,7 @@ func (m *mover) enclose(side lattice.Side, height int32) {
 	m.survey.findFar(height)
 	// Taking long points first spares the hull most of those that are no vertex.
 	points := c.scanner.inside
-	slices.SortFunc(points, func(a, b vec) int { return cmp.Compare(dot(&b, &b), dot(&a, &a)) })
+	slices.SortFunc(points, func(a, b vec) int { return cmp.Compare(b.Dot(&b), a.Dot(&a)) })
 
 	size := bitset.Words(len(points))
 	c.words, c.least = slices.Grow(c.words[:0], size*(len(m.survey.near)+len(m.survey.far))), c.least[:0]
@@ -52,7 +52,7 @@ func (m *mover) enclose(side lattice.Side, height int32) {
 			cutOff := bitset.Set(c.words[len(c.words)-size:])
 			clear(cutOff)
 			for j := range points {
-				if dot(&sites[i].at, &points[j]) < -1 {
+				if sites[i].at.Dot(&points[j]) < -1 {
 					cutOff.Add(j)
 				}
 			}
@@ -90,12 +90,12 @@ func (m *mover) coarsen(side lattice.Side) {
 				for j := range last {
 					c[j], digits = digits%prime, digits/prime
 				}
-				if c[last] = 1; slices.ContainsFunc(p.vertices, func(v vec) bool { return dot(&c, &v)%prime != 0 }) {
+				if c[last] = 1; slices.ContainsFunc(p.vertices, func(v vec) bool { return c.Dot(&v)%prime != 0 }) {
 					continue
 				}
 				m.built.vertices = m.built.vertices[:0]
 				for _, v := range p.vertices {
-					v[last] = dot(&c, &v) / prime
+					v[last] = c.Dot(&v) / prime
 					m.built.vertices = append(m.built.vertices, v)
 				}
 				m.offerBuilt(side)

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
@@ -131,7 +130,7 @@ func compareWithMori(t *testing.T, o *moriOutput) (triangulations, nonSimplicial
 func TestMoriConesAgainstPALP(t *testing.T) {
 	program := testenv.Program(t, "mori.x")
 	seen, polytopes, triangulations, nonSimplicial := 0, 0, 0, 0
-	for p, err := range realdata.Polytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
+	for p, err := range polyio.NPolytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
 		require.NoError(t, err)
 		if seen++; seen%27 != 0 {
 			continue

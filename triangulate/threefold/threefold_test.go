@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/twoface"
 )
@@ -202,7 +202,7 @@ func TestInvariantsDependOnNoBasis(t *testing.T) {
 // Gendler et al. have 4, 27 and 183 simply connected threefolds.
 func TestDistinctThreefoldsUpToH11Of3(t *testing.T) {
 	var c Collection
-	for p, err := range realdata.Polytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
+	for p, err := range polyio.NPolytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
 		require.NoError(t, err)
 		f := familyOf(t, p)
 		if f.hodge.H11 > 3 {

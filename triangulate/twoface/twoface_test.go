@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/facetwork/facetwork/internal/realdata"
 	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
 	"github.com/facetwork/facetwork/triangulate/twoface"
 )
@@ -102,7 +102,7 @@ func TestCountsEqualCYTools(t *testing.T) {
 
 func TestClassesSumToGendlerEtAl(t *testing.T) {
 	sums := make([]int64, 5)
-	for p, err := range realdata.Polytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
+	for p, err := range polyio.NPolytopes(testenv.Data(t, "ks-h11-1-to-5.txt.gz")) {
 		require.NoError(t, err)
 		hodge, err := p.Hodge(t.Context(), lattice.N)
 		require.NoError(t, err)
