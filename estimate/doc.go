@@ -13,6 +13,5 @@
 //
 // The points triangulated are those of [triangulate.ToricPoints], and
 // triangulations are not identified under automorphisms. The limits of the
-// estimates are in docs/triangulation-numbers.md, and the proofs of the bounds in
-// docs/two-faces.md.
+// estimates and the proofs of the bounds are in docs/triangulations.md.
 package estimate

@@ -18,7 +18,7 @@ const (
 )
 
 // Write writes samples as a gzipped CSV table under a line with its version.
-// The same samples always give the same table. docs/features.md describes it.
+// The same samples always give the same table. docs/formats.md describes it.
 func Write(w io.Writer, samples []Sample) error {
 	z, err := gzip.NewWriterLevel(w, gzip.BestCompression)
 	if err != nil {

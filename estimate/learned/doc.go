@@ -9,7 +9,7 @@
 //
 // The product of a polytope's labels, which estimate.Predict forms, is an upper
 // bound on its fine regular star triangulations and not their number.
-// docs/learned.md has the method and the measured errors.
+// docs/learning.md has the method, and docs/performance.md the measured errors.
 package learned
 
 //go:generate go run ./retrain -dir models

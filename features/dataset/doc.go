@@ -10,6 +10,6 @@
 // Those 20,000 were drawn from the census of a sample of polytopes, 150,000 at
 // each h11, and are no uniform sample of the facets that are new there. From 13
 // up their FirstH11 is only an upper bound, marked by H11IsBound; the true value
-// is at least 12, so none of them occurs at h11 up to 11. docs/features.md
-// measures the effect and has the commands that remake both files.
+// is at least 12, so none of them occurs at h11 up to 11. docs/performance.md
+// measures the effect, and docs/learning.md has the commands that remake both files.
 package dataset

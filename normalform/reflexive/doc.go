@@ -10,5 +10,5 @@
 // points. Generate tells polytopes apart by an invariant and stops when it has as
 // many as Kreuzer and Skarke counted, which proves the list complete. The counts
 // only say when to stop and where to look: no polytope is taken from anywhere but
-// the walk. docs/generate.md has the method and measured times.
+// the walk. docs/lists.md has the method.
 package reflexive

@@ -29,7 +29,7 @@ const (
 // maxH11, drawn by a random walk from the simplex. It needs no whole list, and is
 // near to uniform but not exactly so: the walk never meets a polytope that no
 // chain of its one-point steps leads to, and it leans to N polytopes with many
-// vertices. docs/generate.md has the measured bias.
+// vertices. docs/performance.md has the measured bias.
 //
 // If ctx ends, or with [ErrShort] when the walk meets nothing new, the list holds
 // what was drawn.

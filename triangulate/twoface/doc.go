@@ -16,5 +16,5 @@
 // Each [Triangulation] comes with heights, and gives an FRST on request.
 //
 // Every function takes the points of [triangulate.ToricPoints], in any order. The
-// methods and their limits are in docs/two-faces.md.
+// methods and their limits are in docs/triangulations.md.
 package twoface

@@ -43,7 +43,7 @@ func (s *study) ownModel(ctx context.Context) error {
 			return err
 		}
 		s.Section.Add("The formula for "+kind.name, "It is embedded in package learned, and was fitted and chosen on facets with h11 ≤ 11. "+
-			"Its inputs are mean-field entropies, which docs/learned.md defines.").Formula = "ln N = " + formula.String()
+			"Its inputs are mean-field entropies, which docs/learning.md defines.").Formula = "ln N = " + formula.String()
 	}
 	var later []features.Sample
 	for i, f := range s.facets {
