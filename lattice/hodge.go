@@ -39,6 +39,35 @@ func (h Hodge) Euler(dim int) (chi int, known bool) {
 // Hodge returns the Hodge numbers of a reflexive polytope that is taken to be
 // on the given side.
 func (p *Polytope) Hodge(ctx context.Context, side Side) (Hodge, error) {
+	s := skeletonPool.Get().(*skeletons)
+	defer skeletonPool.Put(s)
+	if s.load(p) {
+		n, m := s.sides(side)
+		toric, extra, ok := n.divisors(m)
+		mirrorToric, mirrorExtra, mirrorOK := m.divisors(n)
+		if ok && mirrorOK {
+			return Hodge{H11: toric + extra, H21: mirrorToric + mirrorExtra, Favourable: extra == 0}, nil
+		}
+	}
+	return p.hodgeByPoints(ctx, side)
+}
+
+// H11 is that of [Polytope.Hodge], in about half the time.
+func (p *Polytope) H11(ctx context.Context, side Side) (int, error) {
+	s := skeletonPool.Get().(*skeletons)
+	defer skeletonPool.Put(s)
+	if s.load(p) {
+		n, m := s.sides(side)
+		if toric, extra, ok := n.divisors(m); ok {
+			return toric + extra, nil
+		}
+	}
+	h, err := p.hodgeByPoints(ctx, side)
+	return h.H11, err
+}
+
+// hodgeByPoints serves every dimension and size of coordinates.
+func (p *Polytope) hodgeByPoints(ctx context.Context, side Side) (Hodge, error) {
 	n, m, err := p.dualPair()
 	if err != nil {
 		return Hodge{}, err

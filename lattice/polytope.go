@@ -55,20 +55,26 @@ type Facet struct {
 // [ErrTooLarge], a hull that would take more than a few seconds: in practice,
 // one with more than some hundred thousand facets.
 func NewPolytope(points []Point) (*Polytope, error) {
-	return hullOf(context.Background(), points, hull.DefaultWork)
+	return hullOf(context.Background(), points, hull.DefaultWork, clonePoints)
 }
 
 // Hull is [NewPolytope] for points whose hull may take long. It stops when ctx
 // ends, and refuses only what takes more than about a minute, or 2 GiB of memory.
 func Hull(ctx context.Context, points []Point) (*Polytope, error) {
-	return hullOf(ctx, points, hull.LongWork)
+	return hullOf(ctx, points, hull.LongWork, clonePoints)
+}
+
+// Adopt is [Hull] for loops over long lists. The polytope shares the memory of the points,
+// which the caller must not change afterwards.
+func Adopt(ctx context.Context, points []Point) (*Polytope, error) {
+	return hullOf(ctx, points, hull.LongWork, sharePoints)
 }
 
 // WithMemory returns a context under which any convex hull, in this package or
 // another, is refused if it needs more than so many bytes.
 func WithMemory(ctx context.Context, bytes int64) context.Context { return hull.WithMemory(ctx, bytes) }
 
-func hullOf(ctx context.Context, points []Point, maxWork int64) (*Polytope, error) {
+func hullOf(ctx context.Context, points []Point, maxWork int64, pick func([]Point, []int) []Point) (*Polytope, error) {
 	if err := CheckPoints(points); err != nil {
 		return nil, err
 	}
@@ -78,7 +84,7 @@ func hullOf(ctx context.Context, points []Point, maxWork int64) (*Polytope, erro
 		all := exact.MatrixOf(points)
 		p.frame = exact.NewFrame(all)
 		if p.dim = p.frame.Dim(); p.dim == 0 {
-			p.vertices = clonePoints(points, []int{0})
+			p.vertices = pick(points, []int{0})
 			return p, nil
 		}
 		h, err = hull.OfCone(ctx, p.frame.Local(all).Homogenised(), maxWork)
@@ -86,7 +92,7 @@ func hullOf(ctx context.Context, points []Point, maxWork int64) (*Polytope, erro
 	if err != nil {
 		return nil, hullError(err)
 	}
-	p.vertices, p.numFacets = clonePoints(points, h.Vertices), h.NumFacets()
+	p.vertices, p.numFacets = pick(points, h.Vertices), h.NumFacets()
 	if p.frame == nil && h.Small != nil {
 		p.small = h.Small
 	} else {
@@ -126,13 +132,16 @@ func hullError(err error) error {
 func clonePoints(points []Point, which []int) []Point {
 	out := splitPoints(make([]int64, len(which)*len(points[0])), len(points[0]))
 	for i, j := range which {
-		if x := points[j]; len(x) == 4 { // the common case, without a call
-			*(*[4]int64)(out[i]) = [4]int64{x[0], x[1], x[2], x[3]}
-		} else {
-			copy(out[i], x)
-		}
+		copy(out[i], points[j])
 	}
 	return out
+}
+
+func sharePoints(points []Point, which []int) []Point {
+	if len(which) < len(points) {
+		return clonePoints(points, which)
+	}
+	return slices.Clip(points)
 }
 
 func splitPoints(all []int64, d int) []Point {
@@ -158,22 +167,23 @@ func (p *Polytope) NumFacets() int { return p.numFacets }
 // Facets returns the inequalities of the facets, in the order that indices of
 // facets refer to. For a flat polytope each is one of the many that agree on
 // its span.
-func (p *Polytope) Facets() ([]Facet, error) {
-	facets := make([]Facet, p.numFacets)
-	for i := range facets {
-		var row []int64
-		if p.small != nil {
-			row = p.small[i*(p.dim+1) : (i+1)*(p.dim+1)]
-		} else {
-			var ok bool
-			if row, ok = p.ambientInequality(i).Int64s(); !ok {
-				return nil, ErrOverflow
-			}
+func (p *Polytope) Facets() ([]Facet, error) { return p.AppendFacets(make([]Facet, 0, p.numFacets)) }
+
+// AppendFacets is [Polytope.Facets] for loops over long lists: it appends to dst, and
+// as a rule allocates nothing.
+func (p *Polytope) AppendFacets(dst []Facet) ([]Facet, error) {
+	for rows, d := p.small, p.dim; len(rows) > d; rows = rows[d+1:] {
+		dst = append(dst, Facet{Normal: rows[:d:d], Offset: rows[d]})
+	}
+	for i := 0; p.small == nil && i < p.numFacets; i++ {
+		row, ok := p.ambientInequality(i).Int64s()
+		if !ok {
+			return nil, ErrOverflow
 		}
 		d := len(row) - 1
-		facets[i] = Facet{Normal: row[:d:d], Offset: row[d]}
+		dst = append(dst, Facet{Normal: row[:d:d], Offset: row[d]})
 	}
-	return facets, nil
+	return dst, nil
 }
 
 func (p *Polytope) ambientInequality(i int) exact.Vector {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
+	"github.com/facetwork/facetwork/internal/pairing"
 	"github.com/facetwork/facetwork/lattice"
-	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 // Facets returns the affine normal form of each facet of p, in p's order. It
@@ -36,8 +36,7 @@ func Facets(p *lattice.Polytope) ([]Form, error) {
 // cheaper than one, and equal coordinates prove two facets equivalent.
 type facetSearch struct {
 	parent, own search
-	solid       solid
-	skeleton    skeleton
+	solids      solids
 	// found holds the class of each facet of the polytope in hand.
 	found []*class
 
@@ -97,7 +96,7 @@ func (s *facetSearch) classify(p *lattice.Polytope) error {
 		return errTooSymmetric
 	}
 	facets, err := s.parent.facetsOf(p)
-	if err == nil && p.Dim() == 4 && s.solid.load(vertices) && s.parent.table.Fill(vertices, facets) {
+	if err == nil && s.loadSolids(p, vertices, facets) {
 		return s.classifySolids(vertices, facets)
 	}
 	small := p.Dim() > 1
@@ -123,7 +122,13 @@ func (s *facetSearch) classify(p *lattice.Polytope) error {
 	return nil
 }
 
-// classifySolids is classify for a polytope that s.solid and the parent's table hold.
+// loadSolids reports whether p, or its dual, fits s.solids and the parent's table.
+func (s *facetSearch) loadSolids(p *lattice.Polytope, vertices []lattice.Point, facets []lattice.Facet) bool {
+	t := &s.parent.table
+	return p.Dim() == 4 && p.AmbientDim() == 4 && pairing.Fill(t, vertices, facets) && s.solids.load(vertices, t)
+}
+
+// classifySolids is classify after loadSolids.
 // It takes the facets by their number of vertices, which makes its loops predictable.
 func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.Facet) (err error) {
 	on := s.parent.table.Facets.Incident[:len(facets)]
@@ -138,8 +143,7 @@ func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.
 	for ; sizes != 0; sizes &= sizes - 1 {
 		for rest := bySize[lowest(sizes)]; rest != 0; rest &= rest - 1 {
 			i := lowest(rest)
-			s.solid.project((*[4]int64)(facets[i].Normal), on[i])
-			if s.found[i], err = s.solidClass(vertices); err != nil {
+			if s.found[i], err = s.solidClass(vertices, on[i], facets[i].Normal); err != nil {
 				return err
 			}
 		}
@@ -147,25 +151,36 @@ func (s *facetSearch) classifySolids(vertices []lattice.Point, facets []lattice.
 	return nil
 }
 
-// solidClass returns the class of the facet that s.solid has projected.
-func (s *facetSearch) solidClass(vertices []lattice.Point) (*class, error) {
-	f := &s.solid
-	if f.n > maxUnsorted {
-		f.sort()
+// solidClass returns the class of the facet with a set of vertices. If its first key is new,
+// it tries the others before it computes a form.
+func (s *facetSearch) solidClass(vertices []lattice.Point, facet uint64, normal lattice.Point) (c *class, err error) {
+	origins := facet & -facet
+	if bits.OnesCount64(facet) > 4 {
+		origins = s.solids.leastDegree(facet)
 	}
-	key, keyed := f.key()
-	switch {
-	case !keyed:
-		return s.class(vertices, f.members[:f.n], true)
-	case f.n == 4:
+	first, keyed := s.solids.key(facet, normal, lowest(origins))
+	if keyed && first == unitKey {
 		return s.unit, nil
 	}
-	if c := s.bySolidKey[key]; c != nil {
-		return c, nil
+	if keyed {
+		if c = s.bySolidKey[first]; c != nil {
+			return c, nil
+		}
 	}
-	c, err := s.class(vertices, f.members[:f.n], true)
-	if err == nil {
-		s.bySolidKey[key] = c
+	for rest := origins & (origins - 1); rest != 0 && c == nil; rest &= rest - 1 {
+		if key, ok := s.solids.key(facet, normal, lowest(rest)); ok {
+			c = s.bySolidKey[key]
+		}
+	}
+	if c == nil {
+		s.members = s.members[:0]
+		for ; facet != 0; facet &= facet - 1 {
+			s.members = append(s.members, int32(lowest(facet)))
+		}
+		c, err = s.class(vertices, s.members, true)
+	}
+	if keyed && err == nil {
+		s.bySolidKey[first] = c
 		s.knownBytes += bytesPerKnown
 	}
 	return c, err
@@ -222,7 +237,7 @@ func (s *facetSearch) quickClass(vertices []lattice.Point, members []int32) *cla
 	for row := range slices.Chunk(h.Small, d+1) {
 		s.facets = append(s.facets, lattice.Facet{Normal: row[:d], Offset: row[d]})
 	}
-	narrow := s.own.table.Fill(s.points, s.facets) && s.own.orderNarrow(s.points)
+	narrow := pairing.Fill(&s.own.table, s.points, s.facets) && s.own.orderNarrow(s.points)
 	if !narrow && (!s.own.pairSmall(s.points, s.facets) || s.own.orderWide(n) != nil) {
 		return nil
 	}

@@ -2,7 +2,6 @@ package normalform
 
 import (
 	"context"
-	"slices"
 
 	"github.com/facetwork/facetwork/lattice"
 )
@@ -25,28 +24,17 @@ type Multiplicity struct {
 }
 
 // OfReflexive returns the invariants of a reflexive polytope on the given side, or
-// only its h11 if that is outside the wanted range. In dimension 4 it takes them all
+// only its h11 if that is outside the wanted range. In dimension 4 it takes the forms
 // from one table of distances, and so is much quicker than the calls it stands for.
 func OfReflexive(ctx context.Context, p *lattice.Polytope, side lattice.Side, wanted lattice.Range) (Invariants, error) {
+	h11, err := p.H11(ctx, side)
+	inv := Invariants{H11: h11}
+	if err != nil || !wanted.Contains(h11) {
+		return inv, err
+	}
 	s := newFacetSearch()
 	defer facetSearches.Put(s)
-	var inv Invariants
 	vertices, facets, tabled := s.loadN(p, side)
-	known := false
-	if tabled {
-		inv.H11, known = s.skeleton.h11(&s.parent.table, vertices, facets)
-	}
-	if !known {
-		hodge, err := p.Hodge(ctx, side)
-		if err != nil {
-			return inv, err
-		}
-		inv.H11 = hodge.H11
-	}
-	if !wanted.Contains(inv.H11) {
-		return inv, nil
-	}
-	var err error
 	if tabled && s.parent.orderNarrow(vertices) {
 		inv.Form = s.parent.leastForm(vertices, false, nil)
 		err = s.classifySolids(vertices, facets)
@@ -59,12 +47,11 @@ func OfReflexive(ctx context.Context, p *lattice.Polytope, side lattice.Side, wa
 	return inv, err
 }
 
-// loadN puts the N polytope into s.solid and the parent's table, without building a
-// dual. It fails unless p is a reflexive 4-polytope that fits them.
+// loadN is loadSolids for the N polytope of a reflexive p, without building a dual.
 func (s *facetSearch) loadN(p *lattice.Polytope, side lattice.Side) ([]lattice.Point, []lattice.Facet, bool) {
 	vertices := p.Vertices()
 	facets, err := s.parent.facetsOf(p)
-	if err != nil || p.Dim() != 4 || slices.ContainsFunc(facets, func(f lattice.Facet) bool { return f.Offset != 1 }) {
+	if err != nil {
 		return nil, nil, false
 	}
 	if side == lattice.M {
@@ -77,7 +64,7 @@ func (s *facetSearch) loadN(p *lattice.Polytope, side lattice.Side) ([]lattice.P
 		}
 		vertices, facets = s.dualVertices, s.dualFacets
 	}
-	return vertices, facets, s.solid.load(vertices) && s.parent.table.Fill(vertices, facets)
+	return vertices, facets, s.loadSolids(p, vertices, facets)
 }
 
 // classifyN finds the classes of the facets of any N polytope, and returns its form.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/facetwork/facetwork/normalform/internal/pairing"
+	"github.com/facetwork/facetwork/internal/pairing"
 )
 
 // narrow is the maximiser's search on bit sets, for a matrix of at most 64 by 64.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/facetwork/facetwork/internal/pairing"
 	"github.com/facetwork/facetwork/lattice"
-	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 func TestNarrowAgreesWithWide(t *testing.T) {
@@ -47,7 +47,7 @@ func TestNarrowAgreesWithWide(t *testing.T) {
 			facets = append(facets, lattice.Facet{Normal: row})
 		}
 		table, narrow, wide := new(pairing.Table), new(maximiser), new(maximiser)
-		require.True(t, table.Fill(vertices, facets))
+		require.True(t, pairing.Fill(table, vertices, facets))
 		if narrow.runNarrow(table, func() bool { return false }) {
 			require.NoError(t, wide.runWide(matrix, len(facets), cols))
 			require.Equal(t, orders(wide), orders(narrow))

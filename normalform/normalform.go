@@ -9,8 +9,8 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
+	"github.com/facetwork/facetwork/internal/pairing"
 	"github.com/facetwork/facetwork/lattice"
-	"github.com/facetwork/facetwork/normalform/internal/pairing"
 )
 
 // Linear returns the normal form of p under GL(n,Z), in the coordinates of the
@@ -61,7 +61,7 @@ func (s *search) findOrders(p *lattice.Polytope) error {
 		return errTooSymmetric
 	}
 	facets, err := s.facetsOf(p)
-	if err == nil && s.table.Fill(vertices, facets) && s.orderNarrow(vertices) {
+	if err == nil && pairing.Fill(&s.table, vertices, facets) && s.orderNarrow(vertices) {
 		return nil
 	}
 	if err != nil || !s.pairSmall(vertices, facets) {
@@ -86,9 +86,7 @@ func (s *search) orderNarrow(vertices []lattice.Point) bool {
 	}
 	s.weight = s.weight[:0]
 	for v := range vertices {
-		distances := &t.Vertices.Lines[v]
-		top, _ := distances.Greatest(pairing.First(t.Facets.Len), t.Depth)
-		s.weight = append(s.weight, int64(top)<<16|int64(distances.Sum(t.Depth))) // a sum is below 2^13
+		s.weight = append(s.weight, int64(t.Greatest[v])<<16|int64(t.Sum[v]))
 	}
 	s.reorder(s.weight)
 	return true

@@ -21,7 +21,7 @@ var (
 // cone over the vectors (p, 1).
 type Hull struct {
 	// Vertices lists in increasing order the inputs that are extreme. Of
-	// repeated inputs, one is listed.
+	// repeated inputs, one is listed. The caller must not change it.
 	Vertices []int
 	// Small holds the facets one after another when the int64 arithmetic
 	// sufficed. Its entries are then within 2^NormalBits, and those of the

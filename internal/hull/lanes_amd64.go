@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 )
 
@@ -80,6 +81,9 @@ var tables = func() (t laneTables) {
 //go:noescape
 func insertAll(l *lanes, t *laneTables, n int) (facets int, vertices uint32)
 
+// allLanes is shared by the hulls of points that are all vertices.
+var allLanes = bitset.Set{1<<numLanes - 1}.Elements()
+
 // inLanes returns what the builder would, with the facets in the same order, or nil
 // if the points are not of the kind that it serves.
 func inLanes[Point ~[]int64](points []Point) *Hull {
@@ -91,7 +95,8 @@ func inLanes[Point ~[]int64](points []Point) *Hull {
 	for v, p := range points {
 		a, b, c, d := magnitude(p[0]), magnitude(p[1]), magnitude(p[2]), magnitude(p[3])
 		size, norms = size|a|b|c|d, norms|(a+b+c+d)
-		l.points[v%numLanes] = [4]int16{int16(p[0]), int16(p[1]), int16(p[2]), int16(p[3])}
+		x := &l.points[v%numLanes]
+		x[0], x[1], x[2], x[3] = int16(p[0]), int16(p[1]), int16(p[2]), int16(p[3])
 	}
 	if size|norms > maxNorm {
 		return nil
@@ -100,10 +105,9 @@ func inLanes[Point ~[]int64](points []Point) *Hull {
 	if facets == 0 {
 		return nil
 	}
-	h := &Hull{Vertices: make([]int, bits.OnesCount32(vertices)), Small: make([]int64, 5*facets), width: 5}
-	for i := range h.Vertices {
-		h.Vertices[i] = bits.TrailingZeros32(vertices)
-		vertices &= vertices - 1
+	h := &Hull{Vertices: allLanes[:len(points):len(points)], Small: make([]int64, 5*facets), width: 5}
+	if bits.OnesCount32(vertices) < len(points) {
+		h.Vertices = bitset.Set{uint64(vertices)}.Elements()
 	}
 	for i := range min(facets, numLanes) {
 		row, f := h.Small[5*i:][:5], &l.facets

@@ -144,7 +144,7 @@ func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter)
 	if r.SideOpen != nil {
 		return Entry{}, r.SideOpen
 	}
-	p, err := lattice.Hull(ctx, r.Points)
+	p, err := lattice.Adopt(ctx, r.Points)
 	if err != nil || !filter.Vertices.Contains(len(p.Vertices())) {
 		return Entry{}, err
 	}

@@ -3,8 +3,6 @@ package reflexive
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/facetwork/facetwork/internal/exact"
 )
 
 // shape is a reflexive polytope, as its boundary lattice points and the
@@ -41,12 +39,8 @@ func (s *shape) divisors() (toric, extra int) {
 		case 1:
 			toric--
 		case 2:
-			a, b := &s.facets[bits.TrailingZeros64(on)], &s.facets[bits.Len64(on)-1]
-			var length int64
-			for j := range a {
-				length = exact.SmallGCD(length, int64(a[j]-b[j]))
-			}
-			extra += int(length) - 1
+			dualEdge := s.facets[bits.TrailingZeros64(on)].Sub(&s.facets[bits.Len64(on)-1])
+			extra += int(dualEdge.Content()) - 1
 		}
 	}
 	return toric, extra

@@ -13,12 +13,13 @@
 	KMOVQ    K1, (8*k)(BX); \
 	VPADDW   Z6, Z6, Z6
 
-// func fillSide(s *Side, own, others *vectors, lanes uint32) uint16
-TEXT ·fillSide(SB), NOSPLIT, $0-34
-	MOVQ         s+0(FP), DI
-	MOVQ         own+8(FP), SI
-	MOVQ         others+16(FP), DX
-	MOVL         lanes+24(FP), AX
+// func fillSide(t *Table, s *Side, own, others *vectors, lanes uint32) uint16
+TEXT ·fillSide(SB), NOSPLIT, $0-42
+	MOVQ         t+0(FP), R8
+	MOVQ         s+8(FP), DI
+	MOVQ         own+16(FP), SI
+	MOVQ         others+24(FP), DX
+	MOVL         lanes+32(FP), AX
 	KMOVD        AX, K7
 	VMOVDQU64    (DX), Z0
 	VMOVDQU64    64(DX), Z1
@@ -26,6 +27,8 @@ TEXT ·fillSide(SB), NOSPLIT, $0-34
 	VMOVDQU64    192(DX), Z3
 	VMOVDQU64    256(DX), Z4
 	VPXORD       Z5, Z5, Z5
+	VPXORD       Z12, Z12, Z12
+	VPXORD       Z13, Z13, Z13
 	MOVL         $const_MaxEntry, AX
 	VPBROADCASTW AX, Z11
 	LEAQ         Side_Lines(DI), BX
@@ -45,6 +48,8 @@ line:
 	VPTESTNMW Z6, Z6, K7, K1
 	KMOVQ     K1, Side_Incident(DI)(AX*8)
 	VPMINUW   Z11, Z6, Z6
+	VPMAXUW   Z6, Z12, Z12
+	VPADDW    Z6, Z13, Z13
 	VPSLLW    $(16-const_numPlanes), Z6, Z6
 	PLANE(6)
 	PLANE(5)
@@ -57,6 +62,8 @@ line:
 	INCQ      AX
 	CMPQ      AX, Side_Len(DI)
 	JLT       line
+	VMOVDQU64 Z12, Table_Greatest(R8)
+	VMOVDQU64 Z13, Table_Sum(R8)
 
 	// Fold the union of all distances into one lane.
 	VEXTRACTI64X4 $1, Z5, Y6
@@ -72,7 +79,7 @@ line:
 	MOVL          AX, DX
 	SHRL          $16, DX
 	ORL           DX, AX
-	MOVW          AX, ret+32(FP)
+	MOVW          AX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -81,10 +88,10 @@ line:
 	VPOPCNTQ Z6, Z6; \
 	VPCMPGTQ Z4, Z6, mask
 
-// func adjacent(s *Side, later *[MaxSize]uint64)
+// func adjacent(s *Side, neighbours *[MaxSize]uint64)
 TEXT ·adjacent(SB), NOSPLIT, $0-16
 	MOVQ         s+0(FP), SI
-	MOVQ         later+8(FP), DI
+	MOVQ         neighbours+8(FP), DI
 	VMOVDQU64    Side_Incident(SI), Z0
 	VMOVDQU64    Side_Incident+64(SI), Z1
 	VMOVDQU64    Side_Incident+128(SI), Z2
@@ -94,12 +101,10 @@ TEXT ·adjacent(SB), NOSPLIT, $0-16
 	MOVQ         Side_Len(SI), CX
 	MOVL         $1, BX
 	SHLQ         CX, BX
-	DECQ         BX                        // the places after the current one
+	DECQ         BX                        // the places in use
 	XORL         AX, AX
 
 next:
-	LEAQ         -1(BX), DX
-	ANDQ         DX, BX
 	VPBROADCASTQ Side_Incident(SI)(AX*8), Z5
 	SHARE_THREE(Z0, K1)
 	SHARE_THREE(Z1, K2)
@@ -110,6 +115,7 @@ next:
 	KUNPCKWD     K1, K3, K1
 	KMOVD        K1, DX
 	ANDQ         BX, DX
+	BTRQ         AX, DX
 	MOVQ         DX, (DI)(AX*8)
 	INCQ         AX
 	CMPQ         AX, CX

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 
 	"github.com/facetwork/facetwork/internal/exact"
-	"github.com/facetwork/facetwork/lattice"
 )
 
 const (
@@ -39,22 +38,30 @@ type Table struct {
 	Vertices, Facets Side
 	// Depth is the number of bits of the greatest distance.
 	Depth int
+	// Greatest and Sum are those of each vertex's distances.
+	Greatest, Sum [MaxSize]uint16
 }
 
 // Exact reports whether no distance was cut to [MaxEntry].
 func (t *Table) Exact() bool { return t.Depth <= numPlanes }
 
+// facet is lattice.Facet, which this package cannot import.
+type facet[P ~[]int64] = struct {
+	Normal P
+	Offset int64
+}
+
 // Fill takes up a polytope. It returns false if that has too many vertices or facets,
 // or numbers that are too large.
-func (t *Table) Fill(vertices []lattice.Point, facets []lattice.Facet) bool {
+func Fill[P ~[]int64, F ~facet[P]](t *Table, vertices []P, facets []F) bool {
 	if len(vertices) > MaxSize || len(facets) > MaxSize {
 		return false
 	}
 	t.Vertices.Len, t.Facets.Len = len(vertices), len(facets)
-	return t.fillInLanes(vertices, facets) || t.fillInWords(vertices, facets)
+	return fillInLanes(t, vertices, facets) || fillInWords(t, vertices, facets)
 }
 
-func (t *Table) fillInWords(vertices []lattice.Point, facets []lattice.Facet) bool {
+func fillInWords[P ~[]int64, F ~facet[P]](t *Table, vertices []P, facets []F) bool {
 	for _, v := range vertices {
 		if !exact.Within(v, smallBits) {
 			return false
@@ -63,7 +70,9 @@ func (t *Table) fillInWords(vertices []lattice.Point, facets []lattice.Facet) bo
 	var row [MaxSize]byte
 	var columns [MaxSize][MaxSize]byte
 	var all int64
-	for i, f := range facets {
+	t.Greatest, t.Sum = [MaxSize]uint16{}, [MaxSize]uint16{}
+	for i := range facets {
+		f := facet[P](facets[i])
 		if !exact.Within(f.Normal, smallBits) {
 			return false
 		}
@@ -72,6 +81,7 @@ func (t *Table) fillInWords(vertices []lattice.Point, facets []lattice.Facet) bo
 			all |= d
 			entry := byte(min(d, MaxEntry))
 			row[j%MaxSize], columns[j%MaxSize][i%MaxSize] = entry, entry
+			t.Greatest[j], t.Sum[j] = max(t.Greatest[j], uint16(entry)), t.Sum[j]+uint16(entry)
 		}
 		t.Facets.set(i, &row, len(vertices), all)
 	}
@@ -82,7 +92,7 @@ func (t *Table) fillInWords(vertices []lattice.Point, facets []lattice.Facet) bo
 	return true
 }
 
-func distance(f lattice.Facet, v lattice.Point) int64 {
+func distance[P ~[]int64](f facet[P], v P) int64 {
 	if a := f.Normal; len(a) == 4 && len(v) == 4 {
 		return f.Offset + a[0]*v[0] + a[1]*v[1] + a[2]*v[2] + a[3]*v[3]
 	}
@@ -123,33 +133,25 @@ func (l *Line) Greatest(places uint64, depth int) (distance, at uint64) {
 	return distance, places
 }
 
-// Sum returns the sum of the distances, which must have at most depth bits.
-func (l *Line) Sum(depth int) (sum int) {
-	for k, places := range l[:depth] {
-		sum += bits.OnesCount64(places) << k
-	}
-	return sum
-}
-
 // AboveOne returns the places whose distance is over 1.
 func (l *Line) AboveOne() uint64 { return l[1] | l[2] | l[3] | l[4] | l[5] | l[6] }
 
-// Adjacent returns for each vertex, or facet, the set of the later ones with which it
+// Adjacent returns for each vertex, or facet, the set of the others with which it
 // has three or more incidences in common. In dimension 4 those are the vertices that
 // an edge joins to it, or the facets that meet it in a 2-face.
-func (s *Side) Adjacent(later *[MaxSize]uint64) {
-	if s.adjacentInLanes(later) {
+func (s *Side) Adjacent(neighbours *[MaxSize]uint64) {
+	if s.adjacentInLanes(neighbours) {
 		return
 	}
 	sets := s.Incident[:s.Len]
 	for i, own := range sets {
 		var found uint64
-		for j := len(sets) - 1; j > i; j-- {
+		for j := len(sets) - 1; j >= 0; j-- {
 			common := own & sets[j]
 			common &= common - 1
 			common &= common - 1
 			found = found<<1 | (common|-common)>>63
 		}
-		later[i] = found << (i + 1)
+		neighbours[i] = found &^ (1 << i)
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"math/bits"
 
 	"golang.org/x/sys/cpu"
-
-	"github.com/facetwork/facetwork/lattice"
 )
 
 // Tests switch this off to reach the portable twins.
@@ -24,15 +22,16 @@ const (
 type vectors [5][numLanes]int16
 
 // fillSide fills a side, whose Len is set, from its vectors and those of the other
-// side, which are in the given lanes. It returns the union of the distances' bits.
+// side, which are in the given lanes. It sets the table's Greatest and Sum for the other
+// side, and returns the union of the distances' bits.
 //
 //go:noescape
-func fillSide(s *Side, own, others *vectors, lanes uint32) uint16
+func fillSide(t *Table, s *Side, own, others *vectors, lanes uint32) uint16
 
 //go:noescape
-func adjacent(s *Side, later *[MaxSize]uint64)
+func adjacent(s *Side, neighbours *[MaxSize]uint64)
 
-func (t *Table) fillInLanes(vertices []lattice.Point, facets []lattice.Facet) bool {
+func fillInLanes[P ~[]int64, F ~facet[P]](t *Table, vertices []P, facets []F) bool {
 	if !useLanes || len(vertices) > numLanes || len(facets) > numLanes || len(facets) == 0 || len(vertices[0]) != 4 {
 		return false
 	}
@@ -41,14 +40,15 @@ func (t *Table) fillInLanes(vertices []lattice.Point, facets []lattice.Facet) bo
 	for i, v := range vertices {
 		size |= points.set(i, (*[4]int64)(v), 1)
 	}
-	for i, f := range facets {
+	for i := range facets {
+		f := facet[P](facets[i])
 		size |= normals.set(i, (*[4]int64)(f.Normal), f.Offset)
 	}
 	if uint64(size) >= 2*laneBias {
 		return false
 	}
-	fillSide(&t.Facets, &normals, &points, uint32(First(len(vertices))))
-	t.Depth = bits.Len16(fillSide(&t.Vertices, &points, &normals, uint32(First(len(facets)))))
+	fillSide(t, &t.Vertices, &points, &normals, uint32(First(len(facets))))
+	t.Depth = bits.Len16(fillSide(t, &t.Facets, &normals, &points, uint32(First(len(vertices)))))
 	return true
 }
 
@@ -59,10 +59,10 @@ func (v *vectors) set(lane int, x *[4]int64, last int64) int64 {
 	return (x[0] + laneBias) | (x[1] + laneBias) | (x[2] + laneBias) | (x[3] + laneBias)
 }
 
-func (s *Side) adjacentInLanes(later *[MaxSize]uint64) bool {
+func (s *Side) adjacentInLanes(neighbours *[MaxSize]uint64) bool {
 	if !useLanes || s.Len > numLanes || s.Len == 0 {
 		return false
 	}
-	adjacent(s, later)
+	adjacent(s, neighbours)
 	return true
 }

@@ -1,0 +1,5 @@
+//go:build !noasm
+
+package pairing
+
+var UseLanes = &useLanes
