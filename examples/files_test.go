@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -15,50 +14,15 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/facetwork/facetwork/internal/testenv"
 )
-
-// A desk is a directory in which a user types commands.
-type desk struct {
-	*testing.T
-	dir string
-}
-
-func newDesk(t *testing.T) desk { return desk{t, t.TempDir()} }
-
-func (d desk) command(line string) *exec.Cmd {
-	cmd := exec.CommandContext(d.Context(), testenv.Program(d.T, "bash"), "-c", line)
-	finds, err := filepath.Abs("../hopper/finds")
-	require.NoError(d, err)
-	cmd.Dir = d.dir
-	cmd.Env = append(os.Environ(), "PATH="+programs+":"+os.Getenv("PATH"), "FINDS="+finds, "XDG_CACHE_HOME="+d.dir)
-	return cmd
-}
-
-// sh runs a line, which must end with the given status, and returns all that it prints.
-func (d desk) sh(status int, line string) string {
-	d.Helper()
-	cmd := d.command(line)
-	output, _ := cmd.CombinedOutput()
-	require.Equal(d, status, cmd.ProcessState.ExitCode(), "%s: %s", line, output)
-	return string(output)
-}
 
 // start runs one program, and returns it with its standard output.
 func (d desk) start(line string) (*exec.Cmd, *bufio.Scanner) {
-	cmd := d.command(line)
+	cmd := d.shell(line)
 	stdout, err := cmd.StdoutPipe()
 	require.NoError(d, err)
 	require.NoError(d, cmd.Start())
 	return cmd, bufio.NewScanner(stdout)
-}
-
-func (d desk) read(name string) string {
-	d.Helper()
-	data, err := os.ReadFile(filepath.Join(d.dir, name))
-	require.NoError(d, err)
-	return string(data)
 }
 
 func (d desk) files() []string { return strings.Fields(d.sh(0, "LC_ALL=C ls -A")) }

@@ -6,7 +6,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -20,25 +19,6 @@ import (
 
 	"github.com/facetwork/facetwork/internal/testenv"
 )
-
-var programs string
-
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "programs")
-	if err == nil {
-		build := exec.Command("go", "build", "-o", dir, "./...", "../eql/internal/laws", "../estimate/learned/retrain")
-		build.Stderr = os.Stderr
-		err = build.Run()
-	}
-	code := 1
-	if programs = dir; err == nil {
-		code = m.Run()
-	} else {
-		fmt.Fprintln(os.Stderr, err)
-	}
-	_ = os.RemoveAll(dir)
-	os.Exit(code)
-}
 
 // row maps each key of a line of output to its value as JSON text.
 type row map[string]string

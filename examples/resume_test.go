@@ -35,7 +35,7 @@ func TestEstimateResumesAfterAKill(t *testing.T) {
 	require.Contains(t, whole, `"sampled"`)
 
 	// The input stays open, so the run is killed before its end.
-	cmd := d.command("exec " + estimate + "-out rows -")
+	cmd := d.shell("exec " + estimate + "-out rows -")
 	stdin, err := cmd.StdinPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())

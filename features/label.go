@@ -69,10 +69,9 @@ type Options struct {
 	Workers int
 	// Progress, if not nil, is told how many facets are done.
 	Progress func(done, total int64)
-	// Remote, if not nil, has LabelAll's work done on other machines. It must get the task to
-	// [Work], and pass the result to accept, which refuses a malformed one. Workers
-	// is then the number of tasks under way. No result depends on it.
-	Remote func(ctx context.Context, task []byte, accept func(result []byte) error) error
+	// Remote, if not nil, has LabelAll's work done on other machines. Workers is then
+	// the number of tasks under way. No result depends on it.
+	Remote Remote
 }
 
 // orDefault returns a copy of the options with the defaults filled in.

@@ -3,62 +3,55 @@ package features
 import (
 	"context"
 	"errors"
+	"slices"
 
-	"github.com/facetwork/facetwork/internal/wire"
 	"github.com/facetwork/facetwork/normalform"
 )
 
-// The results are samples as text, without a first h11.
-const job wire.Job[task, [][]byte] = "label 1"
+// A Remote gets a task to [Work] on another machine, and passes the result to accept,
+// which refuses a malformed one. If it returns [errors.ErrUnsupported], the task is done
+// here. Package hopper/swarm makes one.
+type Remote = func(ctx context.Context, task Task, accept func([]Sample) error) error
 
-type task struct {
+// A Task is some facets to label, with the [Options] that their labels depend on.
+type Task struct {
 	Budget int64
 	Width  int
 	Seed   uint64
-	// Keys are those of the facets' forms.
-	Keys [][]byte
+	// Keys are the facets' normal forms, which is all that a label needs of them.
+	Keys []normalform.Form
 }
 
-// Work does a task that [Options.Remote] was given, on one goroutine.
-func Work(ctx context.Context, data []byte) ([]byte, error) {
-	return job.Work(ctx, data, func(ctx context.Context, t task) (lines [][]byte, _ error) {
-		for _, key := range t.Keys {
-			form, err := normalform.ParseKey(string(key))
-			if err != nil {
-				return nil, err
-			}
-			sample, err := NewSample(ctx, Facet{Form: form}, &Options{Budget: t.Budget, Width: t.Width, Seed: t.Seed})
-			if err != nil {
-				return nil, err
-			}
-			line, err := sample.AppendText(nil)
-			if err != nil {
-				return nil, err
-			}
-			lines = append(lines, line)
+// Work does a task on one goroutine. Its samples have no first h11.
+func Work(ctx context.Context, t Task) (samples []Sample, err error) {
+	samples = make([]Sample, len(t.Keys))
+	for i, form := range t.Keys {
+		samples[i], err = NewSample(ctx, Facet{Form: form}, &Options{Budget: t.Budget, Width: t.Width, Seed: t.Seed})
+		if err != nil {
+			return nil, err
 		}
-		return lines, nil
-	})
-}
-
-func (o *Options) labelElsewhere(ctx context.Context, facets []Facet) ([]Sample, error) {
-	t := task{Budget: o.Budget, Width: o.Width, Seed: o.Seed}
-	for _, f := range facets {
-		t.Keys = append(t.Keys, []byte(f.Form.Key()))
 	}
-	samples := make([]Sample, len(facets))
-	_, err := job.Call(ctx, o.Remote, t, func(lines [][]byte) error {
-		if err := wire.Expect(len(lines), len(facets)); err != nil {
-			return err
+	return samples, nil
+}
+
+// MarshalBinary returns the line of [Sample.AppendText].
+func (s Sample) MarshalBinary() ([]byte, error) { return s.AppendText(nil) }
+
+// UnmarshalBinary is [Sample.UnmarshalText].
+func (s *Sample) UnmarshalBinary(line []byte) error { return s.UnmarshalText(line) }
+
+func (o *Options) labelElsewhere(ctx context.Context, facets []Facet) (samples []Sample, err error) {
+	t := Task{Budget: o.Budget, Width: o.Width, Seed: o.Seed}
+	for _, f := range facets {
+		t.Keys = append(t.Keys, f.Form)
+	}
+	err = o.Remote(ctx, t, func(result []Sample) error {
+		if !slices.EqualFunc(result, facets, func(s Sample, f Facet) bool { return s.Form == f.Form }) {
+			return errors.New("the samples are of other facets")
 		}
-		for i, line := range lines {
-			if err := samples[i].UnmarshalText(line); err != nil {
-				return err
-			}
-			if samples[i].Form != facets[i].Form {
-				return errors.New("a sample is of another facet")
-			}
-			samples[i].Facet = facets[i]
+		samples = result
+		for i, f := range facets {
+			samples[i].Facet = f
 		}
 		return nil
 	})

@@ -9,20 +9,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/facetwork/facetwork/examples/internal/hunt"
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/hopper/search"
 )
 
 // A trial is one problem, searched from random starts with several seeds.
 type trial struct {
-	hunt.Problem
+	search.Problem
 	label string
 	seeds int
 	limit time.Duration
 	// adjust, if not nil, changes the game.
-	adjust func(*hunt.Setup)
+	adjust func(*search.Setup)
 }
 
 func (b *bench) try(ctx context.Context, t trial) error {
@@ -62,13 +62,13 @@ func (b *bench) try(ctx context.Context, t trial) error {
 func (b *bench) records(ctx context.Context) error {
 	var trials []trial
 	for _, c := range [][3]int{{9, 5, 30}, {9, 6, 29}, {10, 5, 41}, {11, 5, 55}} {
-		trials = append(trials, trial{Problem: hunt.Problem{Game: hunt.Monotone, Size: c[0], Dim: c[1], Goal: c[2]}, label: fmt.Sprintf("f(%d,%d) >= %d", c[0], c[1], c[2])})
+		trials = append(trials, trial{Problem: search.Problem{Game: search.Monotone, Size: c[0], Dim: c[1], Goal: c[2]}, label: fmt.Sprintf("f(%d,%d) >= %d", c[0], c[1], c[2])})
 	}
 	for _, c := range [][3]int{{10, 6}, {11, 6}, {12, 6}, {13, 6}, {12, 8}, {13, 8}, {8, 4, 3}, {9, 4, 23}} {
-		trials = append(trials, trial{Problem: hunt.Problem{Game: hunt.Neighbourly, Size: c[0], Dim: c[1], Types: c[2]}, label: fmt.Sprintf("neighbourly (%d,%d), %d types", c[0], c[1], max(c[2], 1))})
+		trials = append(trials, trial{Problem: search.Problem{Game: search.Neighbourly, Size: c[0], Dim: c[1], Types: c[2]}, label: fmt.Sprintf("neighbourly (%d,%d), %d types", c[0], c[1], max(c[2], 1))})
 	}
 	for _, vertices := range []int{28, 24} {
-		trials = append(trials, trial{Problem: hunt.Problem{Game: hunt.Hirsch, Size: vertices, Dim: 5}, label: fmt.Sprintf("width 6, %d vertices", vertices)})
+		trials = append(trials, trial{Problem: search.Problem{Game: search.Hirsch, Size: vertices, Dim: 5}, label: fmt.Sprintf("width 6, %d vertices", vertices)})
 	}
 	for _, t := range trials {
 		t.seeds, t.limit = 5, 5*time.Minute
@@ -84,7 +84,7 @@ func (b *bench) records(ctx context.Context) error {
 // of the bases' neighbours.
 const sparse = 100
 
-func aimAtSparse(s *hunt.Setup) {
+func aimAtSparse(s *search.Setup) {
 	verdict := func(width int, isSparse bool) hopper.Verdict {
 		if width == 5 && isSparse {
 			width++
@@ -119,8 +119,8 @@ func aimAtSparse(s *hunt.Setup) {
 // ablation compares the guides of the paper's move with each other and with ours.
 func (b *bench) ablation(ctx context.Context) error {
 	for _, base := range []trial{
-		{Problem: hunt.Problem{Game: hunt.Monotone, Size: 9, Dim: 5}, label: "f(9,5) = 30"},
-		{Problem: hunt.Problem{Game: hunt.Hirsch, Size: 24, Dim: 5, Rigid: true}, label: fmt.Sprint("24 vertices, density <= 1/", sparse), adjust: aimAtSparse},
+		{Problem: search.Problem{Game: search.Monotone, Size: 9, Dim: 5}, label: "f(9,5) = 30"},
+		{Problem: search.Problem{Game: search.Hirsch, Size: 24, Dim: 5, Rigid: true}, label: fmt.Sprint("24 vertices, density <= 1/", sparse), adjust: aimAtSparse},
 	} {
 		for _, method := range [][2]string{{"anneal", "none"}, {"hop", "none"}, {"hop", "linear"}, {"hop", "small"}, {"hop", "paper"}} {
 			t := base

@@ -18,12 +18,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/facetwork/facetwork/examples/internal/hunt"
-	"github.com/facetwork/facetwork/examples/internal/jobs/estimate"
+	"github.com/facetwork/facetwork/estimate"
+	"github.com/facetwork/facetwork/estimate/batch"
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/search"
 	"github.com/facetwork/facetwork/hopper/swarm"
-	"github.com/facetwork/facetwork/internal/broker"
-	"github.com/facetwork/facetwork/internal/queue"
 	"github.com/facetwork/facetwork/lattice/polyio"
 )
 
@@ -54,8 +53,8 @@ func (b *bench) serve(ctx context.Context, args ...string) (*served, error) {
 		return nil, err
 	}
 	line, err := bufio.NewReader(stderr).ReadString('\n')
-	_, address, ok := strings.Cut(strings.TrimSpace(line), "swarm work at ")
-	if s.address = address; !ok {
+	var ok bool
+	if _, s.address, ok = strings.Cut(strings.TrimSpace(line), "swarm work at "); !ok {
 		return nil, errors.Join(errors.New(line), err)
 	}
 	return s, nil
@@ -117,12 +116,12 @@ const (
 // crowd measures a server under workers that have their own connections and send real
 // messages, but sleep in place of computing.
 func (b *bench) crowd(ctx context.Context) error {
-	setup, err := hunt.Problem{Game: hunt.Hirsch, Dim: 5}.Setup(b.app.Seed, 1)
+	setup, err := search.Problem{Game: search.Hirsch, Dim: 5}.Setup(b.app.Seed, 1)
 	if err != nil {
 		return err
 	}
 	var units atomic.Int64
-	turns := func(ctx context.Context, conn *broker.Conn) error {
+	turns := func(ctx context.Context, conn *swarm.Conn) error {
 		client, err := swarm.Join(conn, setup.Game, filepath.Join(b.dir, "spool"), nil)
 		if err != nil {
 			return err
@@ -141,20 +140,22 @@ func (b *bench) crowd(ctx context.Context) error {
 	}
 	// One real result stands for all, so the server's output means nothing here.
 	var once sync.Once
-	var result []byte
+	var results []estimate.Result
 	var failure error
-	tasks := func(ctx context.Context, conn *broker.Conn) error {
-		return queue.Work(ctx, queue.Space{JetStream: conn, Name: "default"}, 1, func(ctx context.Context, task []byte) ([]byte, error) {
-			once.Do(func() { result, failure = estimate.NewWorker()(ctx, task) })
-			time.Sleep(turnTime)
-			units.Add(1)
-			return result, failure
-		})
+	job := swarm.Job[batch.Task, []estimate.Result]{Name: batch.JobName}
+	job.Do = func(ctx context.Context, task batch.Task) ([]estimate.Result, error) {
+		once.Do(func() { results, failure = new(batch.Worker).Work(ctx, task) })
+		time.Sleep(turnTime)
+		units.Add(1)
+		return results, failure
+	}
+	tasks := func(ctx context.Context, conn *swarm.Conn) error {
+		return swarm.Work(ctx, conn, 1, []swarm.AnyJob{job}, nil)
 	}
 	return b.crowded(ctx, "tasks", &units, tasks, "estimate", "-tasks", fmt.Sprint(2*crowdSize), b.v26())
 }
 
-func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, work func(context.Context, *broker.Conn) error, job ...string) error {
+func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, work func(context.Context, *swarm.Conn) error, job ...string) error {
 	const period = 8 * time.Second
 	s, err := b.serve(ctx, job...)
 	if err != nil {
@@ -167,7 +168,7 @@ func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, w
 	units.Store(0)
 	for range crowdSize {
 		crowd.Go(func() error {
-			conn, err := broker.Dial(ctx, s.address, broker.Access{TokenFile: s.token})
+			conn, err := swarm.Dial(ctx, s.address, swarm.Access{TokenFile: s.token})
 			if err != nil {
 				return err
 			}

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"math/big"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
@@ -14,24 +16,40 @@ import (
 // lists reports whether the program prints triangulations, and not their number.
 func (p *program) lists() bool { return p.list || p.one || p.draws > 0 }
 
+func (p *program) hasHeights() bool { return p.one || p.sampler != triangulate.DrawUniform }
+
 func (p *program) printTriangulations(ctx context.Context, j job) error {
-	if !p.list {
-		return p.printDraws(ctx, j)
-	}
-	for t, err := range p.backend.All(ctx, j.config, &j.options) {
-		if err == nil {
-			err = p.printTriangulation(j, t, nil)
-		}
+	switch {
+	case p.one:
+		t, heights, err := triangulate.FineRegularStar(ctx, j.config, &j.options)
 		if err != nil {
 			return err
 		}
+		return p.printTriangulation(j, t, heights)
+	case p.list:
+		return input.Use(ctx, nil, p.backend.All(ctx, j.config, &j.options), func(t *triangulate.Triangulation) error {
+			return p.printTriangulation(j, t, nil)
+		})
 	}
-	return nil
+	draws := triangulate.Draws(ctx, j.config, p.sampler, p.draws, &j.options)
+	return input.Use(ctx, nil, draws, func(d triangulate.Draw) error {
+		if p.sampler == triangulate.DrawFair {
+			proof, err := d.Regularity(ctx)
+			if err != nil {
+				return err
+			}
+			d.Heights = proof.Heights
+		}
+		return p.printTriangulation(j, d.Triangulation, d.Heights)
+	})
 }
 
 // printTriangulation prints a whole row, which reads back as the same points on
 // the same side. heights may be nil.
 func (p *program) printTriangulation(j job, t *triangulate.Triangulation, heights []*big.Int) error {
+	if p.hasHeights() && (!t.Verify(triangulate.Certificate{Heights: heights}) || !t.IsFine() || p.frst && !t.IsStar()) {
+		return errors.New("the heights failed their check")
+	}
 	simplices, _ := t.AppendText(nil) // cannot fail
 	p.fitColumns(len(j.coordinates), len(simplices))
 	row := input.NewRow(p.table, j.record)
@@ -44,7 +62,11 @@ func (p *program) printTriangulation(j job, t *triangulate.Triangulation, height
 	row.Append("coordinates", func(b []byte) []byte { return append(b, j.coordinates...) })
 	row.Append("simplices", func(b []byte) []byte { return append(b, simplices...) })
 	if heights != nil {
-		row.Bigs("heights", heights)
+		texts := make([]string, len(heights))
+		for i, h := range heights {
+			texts[i] = h.String()
+		}
+		cli.SetJSON(row, "heights", texts)
 	}
 	return p.table.Print(row)
 }
@@ -70,14 +92,14 @@ func (p *program) fitColumns(coordinates, simplices int) {
 		return
 	}
 	p.widths.coordinates, p.widths.simplices = max(p.widths.coordinates, coordinates), max(p.widths.simplices, simplices)
-	columns := []cli.Column{{Key: "line", Width: 6}}
+	columns := []string{"line:6"}
 	if p.frst {
-		columns = append(columns, cli.Column{Key: "input_lattice"})
+		columns = append(columns, "input_lattice")
 	}
-	columns = append(columns, cli.Column{Key: "lattice"}, cli.Column{Key: "coordinates", Width: -p.widths.coordinates},
-		cli.Column{Key: "simplices", Width: -p.widths.simplices})
+	columns = append(columns, "lattice", fmt.Sprint("coordinates:", -p.widths.coordinates),
+		fmt.Sprint("simplices:", -p.widths.simplices))
 	if p.hasHeights() {
-		columns = append(columns, cli.Column{Key: "heights", Width: -1})
+		columns = append(columns, "heights:-1")
 	}
-	p.table = p.app.NewTable(columns...)
+	p.table = p.NewTable(columns...)
 }

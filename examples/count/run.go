@@ -27,7 +27,7 @@ type job struct {
 // memory allows.
 func (p *program) start(ctx context.Context, r polyio.Record) (j job, err error) {
 	j = job{record: r, options: p.options}
-	j.options.Progress = p.app.Progress("search")
+	j.options.Progress = p.Progress("search")
 	if j.config, err = p.configuration(ctx, r); j.config == nil {
 		return j, err
 	}
@@ -68,7 +68,8 @@ func (p *program) finish(ctx context.Context, j job) (err error) {
 	return p.table.Print(j.row)
 }
 
-func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Configuration, options triangulate.Options) (*cli.Row, error) {
+func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Configuration, options triangulate.Options,
+) (*cli.Row, error) {
 	row := input.NewRow(p.table, r)
 	if p.frst {
 		row.String("lattice", r.Side.String())
@@ -80,9 +81,7 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 		if err != nil {
 			return nil, err
 		}
-		if e.Exact != nil {
-			row.String("count", e.Exact.String())
-		}
+		row.Big("count", e.Exact)
 		row.Float("log10_estimate", e.Log10, 4, math.Round)
 		row.Float("log10_stderr", e.StdErr, 4, math.Ceil)
 		low, high := e.Interval()
@@ -101,12 +100,13 @@ func (p *program) count(ctx context.Context, r polyio.Record, c *triangulate.Con
 	if err != nil {
 		return nil, err
 	}
-	row.String("count", n.String())
+	row.Big("count", n)
 	return row, nil
 }
 
-func (p *program) estimate(ctx context.Context, c *triangulate.Configuration, o *triangulate.Options) (triangulate.Estimate, error) {
-	if p.sampler == "walk" {
+func (p *program) estimate(ctx context.Context, c *triangulate.Configuration, o *triangulate.Options,
+) (triangulate.Estimate, error) {
+	if p.sampler == triangulate.DrawFair {
 		annealed, err := triangulate.AnnealCount(ctx, c, o)
 		return annealed.Estimate, err
 	}
@@ -116,7 +116,7 @@ func (p *program) estimate(ctx context.Context, c *triangulate.Configuration, o 
 // configuration returns the points to triangulate, or nil if the filters drop them.
 func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangulate.Configuration, error) {
 	if p.frst {
-		polytope, _, err := p.source.Reflexive(ctx, r)
+		polytope, _, err := r.Reflexive(ctx, p.source.Filter, p.source.Warn)
 		if polytope == nil {
 			return nil, err
 		}
@@ -125,8 +125,10 @@ func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangul
 		}
 		return triangulate.ToricPoints(ctx, polytope)
 	}
-	if keep, err := p.source.Keeps(ctx, r); !keep {
-		return nil, err
+	if p.source.Filter != (lattice.Filter{}) {
+		if polytope, err := r.Polytope(ctx, p.source.Filter); polytope == nil {
+			return nil, err
+		}
 	}
 	if p.latticePoints {
 		polytope, err := lattice.Hull(ctx, r.Points)
@@ -152,7 +154,8 @@ func renumber(r polyio.Record, c *triangulate.Configuration) ([][]int, error) {
 			}
 		}
 		if slices.Contains(symmetries[g], -1) {
-			return nil, errors.New("the file's symmetries are of other points than those triangulated; remove them to use all lattice symmetries")
+			return nil, errors.New("the file's symmetries are of other points than those triangulated; " +
+				"remove them to use all lattice symmetries")
 		}
 	}
 	return symmetries, nil

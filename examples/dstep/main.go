@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/hopper/finds"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
@@ -16,7 +15,8 @@ import (
 
 func main() {
 	app := cli.New("dstep", "[flags] [FILE]",
-		"Applies Santos's strong d-step construction to the prismatoid in a file (- is standard\ninput), or to this project's with 24 vertices, and prints a line for each step.")
+		"Applies Santos's strong d-step construction to the prismatoid in a file (- is standard\n"+
+			"input), or to this project's with 24 vertices, and prints a line for each step.")
 	out := app.Flags.String("out", "", "write the last polytope to this `file`, in cddlib's H-format")
 	opts := new(prismatoid.DStepOptions)
 	app.Flags.IntVar(&opts.Steps, "steps", 0, "stop after this many steps")
@@ -27,7 +27,10 @@ func main() {
 		}
 		name, read := "prismatoid-24.ext", finds.Read
 		if len(app.Args) == 1 {
-			name, read = app.Args[0], input.Rational
+			name = app.Args[0]
+			read = func(ctx context.Context, name string) (*rational.Polytope, error) {
+				return cli.ReadContext(ctx, name, rational.Read)
+			}
 		}
 		p, err := read(ctx, name)
 		if err != nil {
@@ -42,7 +45,7 @@ func main() {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		table := app.NewTable(cli.Column{Key: "dim"}, cli.Column{Key: "facets"}, cli.Column{Key: "vertices"}, cli.Column{Key: "distance"}, cli.Column{Key: "non_hirsch"})
+		table := app.NewTable("dim", "facets", "vertices", "distance", "non_hirsch")
 		opts.Workers, opts.Progress = app.Workers, func(s *prismatoid.Spindle) {
 			row := table.NewRow()
 			row.Int("dim", s.Graph.Dim)
@@ -58,7 +61,7 @@ func main() {
 		}
 		distance := fmt.Sprintf("the vertices of the first and of the last %d rows are %d edges apart",
 			s.Graph.Dim, s.Graph.Distance)
-		return errors.Join(stopped, file.Save(stopped, func(w io.Writer) error {
+		return errors.Join(stopped, file.Save(stopped == nil, func(w io.Writer) error {
 			return rational.WriteInequalities(w, s.Inequalities, "strong d-step construction on "+name, distance)
 		}))
 	})

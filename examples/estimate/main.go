@@ -7,6 +7,6 @@ package main
 import "github.com/facetwork/facetwork/examples/internal/jobs/estimate"
 
 func main() {
-	app, job := estimate.Program()
+	app, job := estimate.Program(nil)
 	app.Run(job)
 }

@@ -6,6 +6,6 @@ package main
 import "github.com/facetwork/facetwork/examples/internal/jobs/facets"
 
 func main() {
-	app, job := facets.Program()
+	app, job := facets.Program(nil)
 	app.Run(job)
 }

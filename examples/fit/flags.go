@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/facetwork/facetwork/eql/plots"
 	"github.com/facetwork/facetwork/eql/table"
 	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 type program struct {
@@ -20,7 +20,7 @@ type program struct {
 	test, save, plot, model, start string
 	search                         eql.SearchOptions
 	format                         table.Options
-	modelFile, plotFile            *cli.File
+	modelFile, plotFile            *files.File
 }
 
 func newProgram(app *cli.App) *program {
@@ -38,24 +38,14 @@ func newProgram(app *cli.App) *program {
 	f.Func("functions", "`names` of the functions allowed besides sums and products, or none "+
 		"(default sin,div,exp,log,sqrt,tanh,arcsin,arctan; also arccos, sigmoid, relu)", p.setUnits)
 	f.Func("units", "the SI unit of every column, as a `list` such as force=N,mass=kg,ratio=1", p.setDimensions)
-	choice(f, "delimiter", "what separates cells: comma, semicolon, tab, bar or space", &p.format.Delimiter, map[string]rune{
-		"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "bar": '|', "|": '|', "space": ' '})
-	choice(f, "decimal", "the decimal mark: point or comma", &p.format.Decimal,
+	const found = " (default: found from the file)"
+	cli.Choice(f, "delimiter", "what separates cells: comma, semicolon, tab, bar or space"+found, &p.format.Delimiter,
+		map[string]rune{"comma": ',', ",": ',', "semicolon": ';', ";": ';', "tab": '\t', "bar": '|', "|": '|', "space": ' '})
+	cli.Choice(f, "decimal", "the decimal mark: point or comma"+found, &p.format.Decimal,
 		map[string]rune{"point": '.', ".": '.', "comma": ',', ",": ','})
-	choice(f, "header", "whether the first row holds names: yes or no", &p.format.Header,
+	cli.Choice(f, "header", "whether the first row holds names: yes or no"+found, &p.format.Header,
 		map[string]table.Header{"yes": table.HeaderYes, "no": table.HeaderNo})
 	return p
-}
-
-func choice[T comparable](f *flag.FlagSet, name, usage string, to *T, values map[string]T) {
-	f.Func(name, usage+" (default: found from the file)", func(s string) error {
-		v, ok := values[s]
-		if !ok {
-			return errors.New(usage)
-		}
-		*to = v
-		return nil
-	})
 }
 
 func (p *program) setUnits(list string) error {
@@ -139,7 +129,7 @@ func (p *program) nameFiles() (err error) {
 	}
 	if p.modelFile.HoldsData() {
 		if _, err := loadModel(p.save); err != nil {
-			return cli.UsageError(fmt.Sprintf("-save would overwrite %s, which is not a model that fit can read", p.save))
+			return cli.Usagef("-save would overwrite %s, which is not a model that fit can read", p.save)
 		}
 	}
 	p.Uses(p.start)

@@ -4,29 +4,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/facetwork/facetwork/eql"
 	"github.com/facetwork/facetwork/eql/table"
+	"github.com/facetwork/facetwork/examples/internal/cli"
 )
 
 // read hands use the table in a file, and adds the file's name and the flag that
 // helps to any error.
 func (p *program) read(path string, use func(*table.Table) error) error {
-	in := os.Stdin
-	if path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = f.Close() }()
-		in = f
+	t, err := cli.Read(path, func(r io.Reader, _ string) (*table.Table, error) { return table.Read(r, &p.format) })
+	if _, named := errors.AsType[*fs.PathError](err); named {
+		return err
 	}
-	t, err := table.Read(in, &p.format)
 	if err == nil {
 		for _, note := range t.Notes {
 			p.Warn(path + ": " + note)
@@ -125,12 +120,9 @@ func (p *program) readInputs(path string, inputs []string) (rows [][]float64, li
 }
 
 func loadModel(path string) (*eql.Model, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	data, err := io.ReadAll(io.LimitReader(f, eql.MaxModelBytes+1))
+	data, err := cli.Read(path, func(r io.Reader, _ string) ([]byte, error) {
+		return io.ReadAll(io.LimitReader(r, eql.MaxModelBytes+1))
+	})
 	if err != nil {
 		return nil, err
 	}

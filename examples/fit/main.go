@@ -84,7 +84,7 @@ func (p *program) predict(ctx context.Context) error {
 		}
 		return p.report(eql.Candidate{Model: m, Formula: f}, nil, test)
 	}
-	out := p.NewTable(cli.Column{Key: "line", Width: 6}, cli.Column{Key: "prediction", Width: -1})
+	out := p.NewTable("line:6", "prediction:-1")
 	var undefined error
 	for _, path := range p.Args {
 		rows, lines, err := p.readInputs(path, m.Inputs())

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +34,8 @@ func (p *program) report(best eql.Candidate, table []eql.Candidate, test *eql.Da
 		if err != nil {
 			return err
 		}
-		if sets = append(sets, measured{"test", e}); !finite(e.RMSE) {
+		sets = append(sets, measured{"test", e})
+		if !finite(e.RMSE) {
 			undefined = errors.New("the formula is undefined on some of the test rows; -model shows which")
 		}
 	}
@@ -83,11 +83,6 @@ func (p *program) printJSON(best eql.Candidate, table []eql.Candidate, sets []me
 	for _, c := range table {
 		entries = append(entries, entry{c.Formula.Size(), c.Validation.RMSE, c.Formula.String(), c.Verdict.String()})
 	}
-	tableJSON, err1 := json.Marshal(entries)
-	inputsJSON, err2 := json.Marshal(best.Model.Inputs())
-	if err := errors.Join(err1, err2); err != nil {
-		return err
-	}
 	out := p.NewTable()
 	row := out.NewRow()
 	row.String("target", best.Model.Target())
@@ -104,8 +99,8 @@ func (p *program) printJSON(best eql.Candidate, table []eql.Candidate, sets []me
 	row.String("latex", best.Formula.LaTeX())
 	row.String("sympy", best.Formula.SymPy())
 	row.String("go", best.Formula.Go())
-	row.Append("inputs", func(b []byte) []byte { return append(b, inputsJSON...) })
-	row.Append("table", func(b []byte) []byte { return append(b, tableJSON...) })
+	cli.SetJSON(row, "inputs", best.Model.Inputs())
+	cli.SetJSON(row, "table", entries)
 	return out.Print(row)
 }
 
@@ -113,7 +108,7 @@ func printPrediction(out *cli.Table, line int, y float64) error {
 	row := out.NewRow()
 	row.Int("line", line)
 	if finite(y) {
-		row.Append("prediction", func(b []byte) []byte { return strconv.AppendFloat(b, y, 'g', -1, 64) })
+		row.Raw("prediction", strconv.FormatFloat(y, 'g', -1, 64))
 	}
 	return out.Print(row)
 }
@@ -123,5 +118,5 @@ func (p *program) writeFiles(stopped error, r *eql.Result, d, test *eql.Data) er
 	draw := func(w io.Writer) error {
 		return plots.Write(w, r, d, &plots.Options{Format: p.plotFormat(), Test: test})
 	}
-	return errors.Join(p.modelFile.Save(stopped, r.Best.Model.Save), p.plotFile.Save(stopped, draw))
+	return errors.Join(p.modelFile.Save(stopped == nil, r.Best.Model.Save), p.plotFile.Save(stopped == nil, draw))
 }

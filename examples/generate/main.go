@@ -6,6 +6,6 @@ package main
 import "github.com/facetwork/facetwork/examples/internal/jobs/generate"
 
 func main() {
-	app, job := generate.Program()
+	app, job := generate.Program(nil)
 	app.Run(job)
 }

@@ -6,6 +6,6 @@ package main
 import "github.com/facetwork/facetwork/examples/internal/jobs/label"
 
 func main() {
-	app, job := label.Program()
+	app, job := label.Program(nil)
 	app.Run(job)
 }

@@ -14,50 +14,41 @@ import (
 	"github.com/facetwork/facetwork/normalform"
 )
 
-var columns = []cli.Column{
-	{Key: "dim"}, {Key: "vertices"}, {Key: "facets"}, {Key: "points"}, {Key: "volume"}, {Key: "reflexive"},
-	{Key: "lattice"}, {Key: "h11"}, {Key: "h21"}, {Key: "h31"}, {Key: "h22"}, {Key: "euler", Width: 6}, {Key: "favourable"},
-	{Key: "normal_form", Width: -1}, {Key: "affine_normal_form", Width: -1},
+var columns = []string{
+	"dim", "vertices", "facets", "points", "volume", "reflexive",
+	"lattice", "h11", "h21", "h31", "h22", "euler:6", "favourable", "normal_form:-1", "affine_normal_form:-1",
 }
 
 // sidedKeys hold a value that depends on the side, or points that are on one.
 var sidedKeys = []string{"lattice", "h11", "h21", "h31", "h22", "euler", "favourable", "normal_form", "affine_normal_form"}
 
 func describeAll(ctx context.Context, app *cli.App, source *input.Source, only *cli.Only) error {
-	sided := !only.Given() || only.Names(sidedKeys...) || source.Forces(lattice.M) || source.Forces(lattice.N)
-	if !sided {
-		source.IgnoreSide()
-	}
-	wanted := slices.DeleteFunc(slices.Clone(columns), func(c cli.Column) bool {
-		if c.Key == "lattice" {
-			return !sided
+	source.NeedsSide = !only.Given() || only.Names(sidedKeys...) || source.Side != nil
+	wanted := slices.DeleteFunc(slices.Clone(columns), func(c string) bool {
+		if c == "lattice" {
+			return !source.NeedsSide
 		}
-		return only.Given() && !only.Names(c.Key)
+		return only.Given() && !only.Names(cli.Key(c))
 	})
-	table := app.NewTable(append([]cli.Column{{Key: "line", Width: 6}}, wanted...)...)
-	describe := func(ctx context.Context, r polyio.Record) (description, error) {
-		p, err := source.Polytope(ctx, r)
+	table := app.NewTable(append([]string{"line:6"}, wanted...)...)
+	describe := func(ctx context.Context, r polyio.Record) (*cli.Row, error) {
+		p, err := r.Polytope(ctx, source.Filter)
 		if p == nil {
-			return description{}, err
+			return nil, err
 		}
 		d := description{row: input.NewRow(table, r), polytope: p, side: r.Side}
 		d.hodge = sync.OnceValues(func() (lattice.Hodge, error) { return p.Hodge(ctx, r.Side) })
 		for _, c := range wanted {
-			err := d.add(ctx, c.Key)
-			if errors.Is(err, lattice.ErrTooLarge) || errors.Is(err, lattice.ErrOverflow) {
-				d.omitted = append(d.omitted, input.At(ctx, r, fmt.Errorf("%s is left out: %w", c.Key, err)))
+			key := cli.Key(c)
+			if err := d.add(ctx, key); input.IsPastLimit(err) {
+				d.row.Omit(r.At(ctx, fmt.Errorf("%s is left out: %w", key, err)))
 			} else if err != nil {
-				return description{}, fmt.Errorf("%s: %w", c.Key, err)
+				return nil, fmt.Errorf("%s: %w", key, err)
 			}
 		}
-		return d, nil
+		return d.row, nil
 	}
-	omissions := cli.Omissions{App: app}
-	err := input.Each(ctx, source, app.Workers, describe, func(d description) error {
-		omissions.Note(d.omitted)
-		return table.Print(d.row)
-	})
-	return errors.Join(err, omissions.Err())
+	return errors.Join(input.Each(ctx, source, describe, table.Print), table.Err())
 }
 
 type description struct {
@@ -65,7 +56,6 @@ type description struct {
 	polytope *lattice.Polytope
 	side     lattice.Side
 	hodge    func() (lattice.Hodge, error)
-	omitted  []error
 }
 
 func (d *description) add(ctx context.Context, key string) error {
@@ -92,7 +82,7 @@ func (d *description) add(ctx context.Context, key string) error {
 	case "reflexive":
 		d.row.Bool(key, p.IsReflexive())
 		if q, centre, err := p.Centred(); err == nil && q != p {
-			d.row.Ints("reflexive_about", centre)
+			cli.SetJSON(d.row, "reflexive_about", centre)
 		}
 	case "lattice":
 		d.row.String(key, d.side.String())

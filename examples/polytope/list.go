@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 func writeList(ctx context.Context, app *cli.App, source *input.Source, path string) error {
@@ -21,29 +19,16 @@ func writeList(ctx context.Context, app *cli.App, source *input.Source, path str
 		return err
 	}
 	format := func(ctx context.Context, r polyio.Record) ([]byte, error) {
-		p, err := source.Polytope(ctx, r)
+		p, err := r.Polytope(ctx, source.Filter)
 		if p == nil {
 			return nil, err
 		}
 		return formatRecord(ctx, r, p)
 	}
 	writeTo := func(w io.Writer) error {
-		return input.Each(ctx, source, app.Workers, format, func(text []byte) error {
-			_, err := w.Write(text)
-			return err
-		})
+		return input.Each(ctx, source, format, func(text []byte) error { return files.Bytes(text)(w) })
 	}
-	return file.Continue(func() error {
-		if !strings.HasSuffix(path, ".gz") {
-			return writeTo(app.Out)
-		}
-		// A stopped run leaves the stream open, so it cannot pass for a whole list.
-		packed := gzip.NewWriter(app.Out)
-		if err := writeTo(packed); err != nil {
-			return err
-		}
-		return packed.Close()
-	})
+	return app.Out.Continue(file, func() error { return files.Gzipped(path, writeTo)(app.Out) })
 }
 
 // formatRecord writes an N polytope with its points as given, and an M polytope

@@ -17,11 +17,7 @@ func main() {
 	app := cli.New("polytope", "[flags] [FILE...]",
 		"Describes each polytope in the files (- is standard input), or the quintic's.")
 	source := input.New(app, quintic).AddPolytopeFlags()
-	var keys []string
-	for _, c := range columns {
-		keys = append(keys, c.Key)
-	}
-	only := app.OnlyFlag(keys)
+	only := app.OnlyFlag(columns)
 	out := app.Flags.String("out", "",
 		"write the polytopes that pass the filters to this `file` as a list for PALP; - is standard output")
 	app.Run(func(ctx context.Context) error {

@@ -3,23 +3,16 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/hunt"
 	"github.com/facetwork/facetwork/examples/internal/jobs/estimate"
 	"github.com/facetwork/facetwork/examples/internal/jobs/facets"
-	"github.com/facetwork/facetwork/examples/internal/jobs/generate"
 	"github.com/facetwork/facetwork/examples/internal/jobs/label"
 	"github.com/facetwork/facetwork/examples/internal/swarming"
-	"github.com/facetwork/facetwork/features"
-	"github.com/facetwork/facetwork/internal/wire"
-	"github.com/facetwork/facetwork/normalform/census"
-	"github.com/facetwork/facetwork/normalform/reflexive"
+	"github.com/facetwork/facetwork/hopper/search"
 )
 
 const usage = `usage: swarm serve [JOB] [flags] [FILE...]
@@ -35,20 +28,12 @@ func main() {
 	case len(args) > 0 && args[0] == "serve":
 		serve(args[1:])
 	case len(args) > 0 && args[0] == "work":
-		swarming.Work("swarm work", args[1:], swarming.Skills{Tasks: tasks})
+		swarming.Work("swarm work", args[1:], search.Problem{}, estimateJob, censusJob, labelJob, generateJob)
 	}
 	fmt.Fprint(os.Stderr, usage)
 	if len(args) == 0 || !slices.Contains([]string{"-h", "-help", "--help"}, args[0]) {
 		os.Exit(2)
 	}
-}
-
-var sharded = map[string]func() (*cli.App, func(context.Context) error){
-	"estimate": estimate.Program, "facets": facets.Program, "label": label.Program, "generate": generate.Program,
-}
-
-func tasks() wire.Handler {
-	return wire.Any(estimate.NewWorker(), census.Work, features.Work, reflexive.Work)
 }
 
 // serve returns only if the job is unknown.
@@ -57,11 +42,16 @@ func serve(args []string) {
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		name, args = args[0], args[1:]
 	}
-	switch program, ok := sharded[name]; {
-	case ok:
-		app, job := program()
-		swarming.ServeTasks("swarm serve "+name, args, app, job)
-	case name == hunt.Hirsch || name == hunt.Monotone || name == hunt.Neighbourly:
-		swarming.ServeSearch("swarm serve "+name, args, hunt.Problem{Game: name})
+	switch command := "swarm serve " + name; name {
+	case "estimate":
+		swarming.ServeTasks(command, args, estimateJob, estimate.Program)
+	case "facets":
+		swarming.ServeTasks(command, args, censusJob, facets.Program)
+	case "label":
+		swarming.ServeTasks(command, args, labelJob, label.Program)
+	case "generate":
+		swarming.ServeTasks(command, args, generateJob, generateProgram)
+	case search.Hirsch, search.Monotone, search.Neighbourly:
+		swarming.ServeSearch(command, args, search.Problem{Game: name})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/facetwork/facetwork/examples/internal/input"
@@ -18,7 +17,7 @@ import (
 // choice is one threefold of a record. It has faces or an FRST if it was listed or
 // drawn, and an ambient variety if the record gave one. With none, any FRST will do.
 type choice struct {
-	record  *polyio.Record
+	*polyio.Record
 	family  *threefold.Family
 	faces   *twoface.Triangulation
 	frst    *triangulate.Triangulation
@@ -29,8 +28,54 @@ type choice struct {
 func each[T any](ctx context.Context, p *program,
 	compute func(context.Context, choice) (T, error), use func(T) error,
 ) error {
-	expand := func(c choice) iter.Seq2[choice, error] { return p.choices(ctx, c) }
-	return input.EachOfEach(ctx, p.source, "threefolds", p.prepare, expand, compute, use)
+	choices := func(yield func(choice, error) bool) {
+		for c, err := range polyio.Map(ctx, p.app.Workers, p.source.Records(), p.prepare) {
+			if err != nil {
+				yield(c, err)
+				return
+			}
+			if c.family != nil && !p.choose(ctx, c, yield) {
+				return
+			}
+		}
+	}
+	return input.Use(ctx, p.app.Progress("threefolds"), polyio.Map(ctx, p.app.Workers, choices, compute), use)
+}
+
+// drawMethods are the values of -sampler that draw FRSTs, and not 2-face triangulations.
+var drawMethods = map[string]triangulate.DrawMethod{"fair": triangulate.DrawFair, "fast": triangulate.DrawFast}
+
+// choose yields the threefolds that the flags ask of a prepared record, and reports
+// whether to go on.
+func (p *program) choose(ctx context.Context, c choice, yield func(choice, error) bool) bool {
+	config := c.family.Configuration()
+	if !p.lists() {
+		return yield(c, nil)
+	}
+	if method, ok := drawMethods[p.sampler]; ok {
+		options := &triangulate.Options{Fine: true, Regular: true, Star: true, Seed: p.app.Seed}
+		for draw, err := range triangulate.Draws(ctx, config, method, p.random, options) {
+			c.frst = draw.Triangulation
+			if !yield(c, c.At(ctx, err)) || err != nil {
+				return false
+			}
+		}
+		return true
+	}
+	list, count := twoface.Random(ctx, config, &twoface.Options{Seed: p.app.Seed}), 0
+	if p.all {
+		list = twoface.All(ctx, config, &twoface.Options{Classes: p.classes})
+	}
+	for faces, err := range list {
+		c.faces = faces
+		if !yield(c, c.At(ctx, err)) || err != nil {
+			return false
+		}
+		if count++; count == p.random {
+			break
+		}
+	}
+	return true
 }
 
 // prepare returns what a record's threefolds share: nothing if the filters drop it.
@@ -39,7 +84,7 @@ func (p *program) prepare(ctx context.Context, r polyio.Record) (choice, error) 
 	if config == nil {
 		return choice{}, err
 	}
-	c := choice{record: &r}
+	c := choice{Record: &r}
 	if c.family, err = threefold.NewFamily(ctx, config); err != nil {
 		return choice{}, err
 	}
@@ -59,9 +104,10 @@ func (p *program) lists() bool { return p.all || p.random > 0 }
 
 func (p *program) configuration(ctx context.Context, r polyio.Record) (*triangulate.Configuration, error) {
 	if isTriangulated(r) && r.Side != lattice.N {
-		return nil, errors.New("the points have a triangulation, which needs them to be the N polytope, but they are taken as M")
+		return nil, errors.New("the points have a triangulation, which needs them to be the N polytope, " +
+			"but they are taken as M")
 	}
-	polytope, centre, err := p.source.Reflexive(ctx, r)
+	polytope, centre, err := r.Reflexive(ctx, p.source.Filter, p.source.Warn)
 	if polytope == nil {
 		return nil, err
 	}

@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 
-	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/triangulate/threefold"
 )
 
@@ -23,10 +21,9 @@ func (p *program) printDistinct(ctx context.Context) error {
 	if stopped != nil && ctx.Err() == nil {
 		return stopped
 	}
-	bounds, err := collection.Distinct(ctx, &threefold.Options{Workers: p.app.Workers, Progress: p.app.Progress("invariants")})
-	err = cmp.Or(stopped, err)
-	table := p.app.NewTable(cli.Column{Key: "h11"}, cli.Column{Key: "threefolds"}, cli.Column{Key: "distinct_lower"},
-		cli.Column{Key: "favourable_lower"}, cli.Column{Key: "simply_connected_lower"}, cli.Column{Key: "published"})
+	options := &threefold.Options{Workers: p.app.Workers, Progress: p.app.Progress("invariants")}
+	bounds, err := collection.Distinct(ctx, options)
+	table := p.app.NewTable("h11", "threefolds", "distinct_lower", "favourable_lower", "simply_connected_lower", "published")
 	for _, b := range bounds {
 		row := table.NewRow()
 		row.Int("h11", b.H11)
@@ -37,9 +34,7 @@ func (p *program) printDistinct(ctx context.Context) error {
 		if count, known := published[b.H11]; known {
 			row.Int("published", count)
 		}
-		if failed := table.Print(row); failed != nil {
-			return errors.Join(err, failed)
-		}
+		_ = table.Print(row) // the error is kept, and seen at exit
 	}
-	return err
+	return cmp.Or(stopped, err)
 }

@@ -10,34 +10,18 @@ import (
 	"github.com/facetwork/facetwork/triangulate/threefold"
 )
 
-type key struct {
-	name  string
-	width int
-}
-
-// keys has all keys in the order of a row. A list is aligned left.
-var keys = []key{
-	{"input_lattice", 0}, {"lattice", 0}, {"h11", 3}, {"h21", 3}, {"euler", 0}, {"favourable", 0}, {"fundamental_group", 0},
-	{"in_kahler_cone", 0}, {"volume", 22}, {"tip_gap", 22},
-	{"points", -1}, {"simplices", -1}, {"heights", -1}, {"components", -1}, {"basis", -1},
-	{"glsm", -1}, {"c2", -1}, {"intersections", -1}, {"basis_c2", -24}, {"basis_intersections", -1},
-	{"sr_ideal", -1}, {"mori", -1}, {"kahler_cone", -1}, {"kahler_rays", -1}, {"kahler_tip", -1}, {"kahler_point", -1},
-	{"divisor_volumes", -1}, {"component_volumes", -1}, {"curve_volumes", -1}, {"edge_volumes", -1},
+// columns has all keys in the order of a row.
+var columns = []string{
+	"input_lattice", "lattice", "h11:3", "h21:3", "euler", "favourable", "fundamental_group",
+	"in_kahler_cone", "volume:22", "tip_gap:22",
+	"points:-1", "simplices:-1", "heights:-1", "components:-1", "basis:-1",
+	"glsm:-1", "c2:-1", "intersections:-1", "basis_c2:-24", "basis_intersections:-1",
+	"sr_ideal:-1", "mori:-1", "kahler_cone:-1", "kahler_rays:-1", "kahler_tip:-1", "kahler_point:-1",
+	"divisor_volumes:-1", "component_volumes:-1", "curve_volumes:-1", "edge_volumes:-1",
 }
 
 // summary has the keys of the table, which has no room for them all.
 var summary = []string{"h11", "h21", "volume", "basis_c2", "basis_intersections"}
-
-func keyNames() (names []string) {
-	for _, k := range keys {
-		names = append(names, k.name)
-	}
-	return names
-}
-
-func (p *program) wantedKeys() []key {
-	return slices.DeleteFunc(slices.Clone(keys), func(k key) bool { return !p.wants(k.name) })
-}
 
 func (p *program) wants(name string) bool {
 	whole := p.app.JSON && !p.only.Given()
@@ -67,12 +51,13 @@ func setFrom[A, B any](c cell, earlier func() (A, error), value func(A) B, write
 
 func same[T any](value T) T { return value }
 
-func (k key) set(ctx context.Context, d *data, c cell) error {
+func (d *data) set(ctx context.Context, c cell) error {
 	f := d.family
 	n := len(f.Configuration().Points())
-	switch k.name {
+	switch c.key {
 	case "simplices":
-		return setFrom(c, d.ambient, func(a *threefold.Ambient) [][]int { return a.Triangulation().Simplices() }, list(indices))
+		simplices := func(a *threefold.Ambient) [][]int { return a.Triangulation().Simplices() }
+		return setFrom(c, d.ambient, simplices, list(indices))
 	case "heights":
 		return setFrom(c, d.ambient, (*threefold.Ambient).Heights, bigs)
 	case "sr_ideal":
@@ -132,7 +117,7 @@ func setOfFamily(of choice, c cell) {
 	points := f.Configuration().Points()
 	switch c.key {
 	case "input_lattice":
-		c.row.String(c.key, of.record.Side.String())
+		c.row.String(c.key, of.Side.String())
 	case "lattice":
 		c.row.String(c.key, lattice.N.String())
 	case "h11":

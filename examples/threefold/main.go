@@ -6,9 +6,12 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
+	"github.com/facetwork/facetwork/triangulate/threefold"
 )
 
 const builtin = "18 1 1 1 6 9\n"
@@ -30,7 +33,7 @@ func main() {
 		"Computes the Calabi-Yau threefold of an FRST of each polytope in the files (- is standard input),\n"+
 			"or of P(1,1,1,6,9). A JSON row with points, and simplices or heights, gives its own FRST.")
 	p, flags := &program{app: app, source: input.New(app, builtin).AddPolytopeFlags()}, app.Flags
-	p.only = app.OnlyFlag(keyNames())
+	p.only = app.OnlyFlag(columns)
 	flags.BoolVar(&p.all, "all", false, "one threefold for each 2-face triangulation")
 	flags.BoolVar(&p.classes, "classes", false, "with -all, one for each class under the polytope's automorphisms")
 	flags.IntVar(&p.random, "random", 0, "this many random threefolds of each polytope")
@@ -60,7 +63,7 @@ func (p *program) check() error {
 		return cli.UsageError("-random must be positive")
 	case p.all && p.random > 0:
 		return cli.UsageError("choose one of -all and -random")
-	case samplers[p.sampler] == nil:
+	case !slices.Contains([]string{"two-face", "fair", "fast"}, p.sampler):
 		return cli.UsageError("-sampler must be two-face, fair or fast")
 	case p.sampler != "two-face" && p.random == 0:
 		return cli.UsageError("-sampler needs -random")
@@ -73,16 +76,20 @@ func (p *program) check() error {
 }
 
 func (p *program) printRows(ctx context.Context) error {
-	wanted := p.wantedKeys()
-	columns := []cli.Column{{Key: "line", Width: 6}}
-	for _, k := range wanted {
-		columns = append(columns, cli.Column{Key: k.name, Width: k.width})
+	wanted := slices.DeleteFunc(slices.Clone(columns), func(c string) bool { return !p.wants(cli.Key(c)) })
+	table := p.app.NewTable(append([]string{"line:6"}, wanted...)...)
+	fill := func(ctx context.Context, c choice) (*cli.Row, error) {
+		d, row := p.newData(ctx, c), input.NewRow(table, *c.Record)
+		for _, column := range wanted {
+			key := cli.Key(column)
+			err := d.set(ctx, cell{row, key})
+			if input.IsPastLimit(err) || errors.Is(err, threefold.ErrTip) {
+				row.Omit(c.At(ctx, fmt.Errorf("%s is left out: %w", key, err)))
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		return row, nil
 	}
-	table, omissions := p.app.NewTable(columns...), cli.Omissions{App: p.app}
-	fill := func(ctx context.Context, c choice) (*result, error) { return p.newResult(ctx, c, table, wanted) }
-	err := each(ctx, p, fill, func(r *result) error {
-		omissions.Note(r.omitted)
-		return table.Print(r.row)
-	})
-	return errors.Join(err, omissions.Err())
+	return errors.Join(each(ctx, p, fill, table.Print), table.Err())
 }

@@ -7,7 +7,6 @@ import (
 	"math/big"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/hopper/measure"
 	"github.com/facetwork/facetwork/hopper/pivot"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
@@ -16,18 +15,17 @@ import (
 
 type game struct {
 	builtin string
-	columns []cli.Column
+	columns []string
 	measure func(context.Context, *rational.Polytope, *cli.Row) (value int, err error)
 }
 
 var games = map[string]game{
-	"hirsch": {"prismatoid-24.ext", []cli.Column{{Key: "bases", Width: 7}, {Key: "defect"}, {Key: "closest_pairs"},
-		{Key: "nodes", Width: 7}, {Key: "arcs"}, {Key: "two_cycles"}, {Key: "log10_spread"}}, width},
+	"hirsch": {"prismatoid-24.ext",
+		[]string{"bases:7", "defect", "closest_pairs", "nodes:7", "arcs", "two_cycles", "log10_spread"}, width},
 	"monotone":    {"monotone-10-5.ext", nil, monotone},
-	"neighbourly": {"neighbourly-13-8.ext", []cli.Column{{Key: "cyclic"}}, neighbourly},
-	"diameter": {"diameter-12-5.ext", []cli.Column{{Key: "f_vector", Width: 20},
-		{Key: "volume_rounded", Width: 17}}, diameter},
-	"spindle": {columns: []cli.Column{{Key: "non_hirsch"}}},
+	"neighbourly": {"neighbourly-13-8.ext", []string{"cyclic"}, neighbourly},
+	"diameter":    {"diameter-12-5.ext", []string{"f_vector:20", "volume_rounded:17"}, diameter},
+	"spindle":     {columns: []string{"non_hirsch"}},
 }
 
 func width(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
@@ -35,12 +33,12 @@ func width(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	sizes := func(sets [2][]int) []int64 { return []int64{int64(len(sets[0])), int64(len(sets[1]))} }
+	sizes := func(sets [2][]int) []int { return []int{len(sets[0]), len(sets[1])} }
 	digraph := q.Digraph()
-	row.Ints("bases", sizes(q.Bases()))
+	cli.SetJSON(row, "bases", sizes(q.Bases()))
 	row.String("defect", q.Defect().String())
 	row.Int("closest_pairs", q.ClosestPairs())
-	row.Ints("nodes", sizes(digraph.Nodes))
+	cli.SetJSON(row, "nodes", sizes(digraph.Nodes))
 	row.Int("arcs", len(digraph.Arcs))
 	row.Int("two_cycles", len(digraph.TwoCycles()))
 	if scales, err := q.Scales(); err == nil {
@@ -50,11 +48,8 @@ func width(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
 }
 
 func monotone(_ context.Context, p *rational.Polytope, row *cli.Row) (int, error) {
-	var path []int64
-	for _, v := range measure.MonotonePath(p) {
-		path = append(path, int64(v))
-	}
-	row.Ints("path", path)
+	path := measure.MonotonePath(p)
+	cli.SetJSON(row, "path", path)
 	return len(path), nil
 }
 
@@ -74,18 +69,14 @@ func diameter(ctx context.Context, p *rational.Polytope, row *cli.Row) (int, err
 	if err != nil {
 		return 0, err
 	}
-	counts := make([]int64, len(faces))
-	for dim, count := range faces {
-		counts[dim] = int64(count)
-	}
-	row.Ints("f_vector", counts)
+	cli.SetJSON(row, "f_vector", faces)
 	row.String("volume", volume.RatString())
 	row.String("volume_rounded", new(big.Float).SetRat(volume).Text('g', 12))
 	return p.Diameter(ctx)
 }
 
 func spindle(ctx context.Context, app *cli.App, file string, row *cli.Row) (int, error) {
-	rows, err := input.Inequalities(file)
+	rows, err := cli.Read(file, rational.ReadInequalities)
 	if err != nil {
 		return 0, err
 	}

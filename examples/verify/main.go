@@ -8,14 +8,14 @@ import (
 	"fmt"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/hopper/finds"
 	"github.com/facetwork/facetwork/hopper/rational"
 )
 
 func main() {
 	app := cli.New("verify", "[flags] [FILE...]",
-		"Measures the polytope in each file (- is standard input) in exact arithmetic.\nWith no file, it checks one of this project's finds.")
+		"Measures the polytope in each file (- is standard input) in exact arithmetic.\n"+
+			"With no file, it checks one of this project's finds.")
 	name := app.Flags.String("game", "hirsch", "`hirsch|monotone|neighbourly|diameter|spindle`: "+
 		"the value is a prismatoid's width, the vertices on\n"+
 		"the longest path that rises in the first coordinate, the neighbourliness, the diameter (with the\n"+
@@ -27,20 +27,20 @@ func main() {
 		if !ok || g.builtin == "" && len(app.Args) == 0 {
 			return cli.UsageError("-game must be hirsch, monotone, neighbourly, diameter or, with a file, spindle")
 		}
-		files, read := app.Args, input.Rational
-		if len(files) == 0 {
-			files, read = []string{g.builtin}, finds.Read
+		names := app.Args
+		if len(names) == 0 {
+			names = []string{g.builtin}
 		}
-		columns := append([]cli.Column{{Key: "dim"}, {Key: "vertices"}, {Key: "facets"}, {Key: "value"}}, g.columns...)
-		table := app.NewTable(append(columns, cli.Column{Key: "file", Width: -1})...)
-		for _, file := range files {
+		columns := append([]string{"dim", "vertices", "facets", "value"}, g.columns...)
+		table := app.NewTable(append(columns, "file:-1")...)
+		for _, file := range names {
 			row := table.NewRow()
 			row.String("file", file)
 			value, err := 0, error(nil)
 			if g.measure == nil {
 				value, err = spindle(ctx, app, file, row)
 			} else {
-				value, err = g.check(ctx, read, file, row)
+				value, err = g.check(ctx, app, file, row)
 			}
 			if err == nil {
 				err = table.Print(row)
@@ -56,8 +56,14 @@ func main() {
 	})
 }
 
-func (g game) check(ctx context.Context, read func(context.Context, string) (*rational.Polytope, error), file string, row *cli.Row) (int, error) {
-	p, err := read(ctx, file)
+func (g game) check(ctx context.Context, app *cli.App, file string, row *cli.Row) (int, error) {
+	var p *rational.Polytope
+	var err error
+	if len(app.Args) == 0 {
+		p, err = finds.Read(ctx, file)
+	} else {
+		p, err = cli.ReadContext(ctx, file, rational.Read)
+	}
 	if err != nil {
 		return 0, err
 	}

@@ -3,7 +3,6 @@ package labelstore
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 
 	"github.com/facetwork/facetwork/features"
@@ -15,35 +14,17 @@ import (
 // there and adds the rest. A failure to write ends the sequence with an error,
 // which may come after the last sample.
 func (s *Store) LabelAll(ctx context.Context, facets []features.Facet, opts *features.Options) iter.Seq2[features.Sample, error] {
-	return func(yield func(features.Sample, error) bool) {
-		ctx, fail := context.WithCancelCause(ctx)
-		defer fail(nil)
-		r := &run{labels: s.file.NewBatch(labelsBucket, fail), options: *cmp.Or(opts, new(features.Options))}
-		r.options.Budget, r.options.Width = cmp.Or(r.options.Budget, features.DefaultBudget), cmp.Or(r.options.Width, features.DefaultWidth)
-		r.settings = settingsOf(r.options)
-		finish := r.labels.Finish
-		defer func() { _ = finish() }() // if the consumer has left, there is no one to tell
-
+	o := *cmp.Or(opts, new(features.Options))
+	o.Budget, o.Width = cmp.Or(o.Budget, features.DefaultBudget), cmp.Or(o.Width, features.DefaultWidth)
+	label := func(ctx context.Context, labels *boltfile.Batch) iter.Seq2[features.Sample, error] {
+		r := &run{labels: labels, options: o, settings: settingsOf(o)}
 		bulk := r.samples
-		if r.options.Remote == nil {
+		if o.Remote == nil {
 			bulk = nil
 		}
-		for sample, err := range ordered.Map(ctx, r.options.Workers, r.options.Progress, facets, bulk, r.sample) {
-			if err != nil {
-				if last := finish(); last != nil && !errors.Is(err, last) {
-					err = errors.Join(err, last)
-				}
-				yield(features.Sample{}, err)
-				return
-			}
-			if !yield(sample, nil) {
-				return
-			}
-		}
-		if err := finish(); err != nil {
-			yield(features.Sample{}, err)
-		}
+		return ordered.Map(ctx, o.Workers, o.Progress, facets, bulk, r.sample)
 	}
+	return boltfile.Keeping(ctx, s.file, labelsBucket, label)
 }
 
 // run is one call of LabelAll.

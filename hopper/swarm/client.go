@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -37,8 +38,8 @@ type Client struct {
 const (
 	// fresh is how long a reply serves as the state.
 	fresh = 100 * time.Millisecond
-	// patience is how long an answer about a turn may take.
-	patience = 2 * time.Second
+	// turnTimeout is how long an answer about a turn may take.
+	turnTimeout = 2 * time.Second
 )
 
 // Join returns a client of the game's hub, which need not be there yet. Finds wait
@@ -50,7 +51,7 @@ func Join(js jetstream.JetStream, game hopper.Game, spoolDir string, opts *Optio
 		return nil, err
 	}
 	c := &Client{place: place, spool: spool{place: place, dir: filepath.Join(spoolDir, place.Name+"-"+place.tag)}}
-	if err := c.spool.open(); err != nil {
+	if err := os.MkdirAll(c.spool.dir, 0o777); err != nil {
 		return nil, err
 	}
 	ctx, stop := context.WithCancel(context.Background())
@@ -58,11 +59,8 @@ func Join(js jetstream.JetStream, game hopper.Game, spoolDir string, opts *Optio
 	c.running.Go(func() {
 		for weights := ""; ctx.Err() == nil; {
 			c.spool.send(ctx)
-			weights = c.exchangeLessons(ctx, weights)
-			select {
-			case <-ctx.Done():
-			case <-time.After(time.Second):
-			}
+			weights = c.exchangeSamples(ctx, weights)
+			sleep(ctx, time.Second)
 		}
 	})
 	return c, nil
@@ -76,9 +74,7 @@ func (c *Client) Close() {
 
 // call sends a message to the hub.
 func (p place) call(ctx context.Context, subject string, data []byte, limit time.Duration) (r reply, err error) {
-	ctx, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	msg, err := p.JetStream.Conn().RequestWithContext(ctx, p.subject(subject), data)
+	msg, err := p.request(ctx, p.gameSubject(subject), data, limit)
 	if err == nil {
 		err = json.Unmarshal(msg.Data, &r)
 	}
@@ -92,20 +88,20 @@ func (c *Client) ask(ctx context.Context, q request) (reply, bool) {
 	away := time.Now().Before(c.away)
 	c.mu.Unlock()
 	data, err := json.Marshal(q)
-	for len(data) > c.place.MaxMessage() && len(q.Samples) > 0 {
+	for len(data) > c.place.maxMessage() && len(q.Samples) > 0 {
 		q.Samples = q.Samples[:len(q.Samples)/2]
 		data, err = json.Marshal(q)
 	}
 	if away || err != nil {
 		return reply{}, false
 	}
-	r, err := c.place.call(ctx, turnsSubject, data, patience)
+	r, err := c.place.call(ctx, turnsSubject, data, turnTimeout)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if errors.Is(err, context.DeadlineExceeded) {
-		c.away = time.Now().Add(4 * patience) // so that most of the time goes to searching
+		c.away = time.Now().Add(4 * turnTimeout) // so that most of the time goes to searching
 	} else if r.Refused != "" {
-		c.place.Warnf("the hub refused a message: %s", r.Refused)
+		c.place.warnf("the hub refused a message: %s", r.Refused)
 	}
 	if err != nil || r.Refused != "" {
 		return reply{}, false

@@ -16,17 +16,17 @@ const samplesPerOutcome = 16
 // Guide returns the guide for this client's [hopper.Hop], or nil if [Options.Guide] was.
 // It weighs with the hub's latest weights, and sends the hub what it is told.
 func (c *Client) Guide() hopper.Guide {
-	if c.place.guide == nil {
+	if c.place.Guide == nil {
 		return nil
 	}
-	return pupil{c}
+	return clientGuide{c}
 }
 
-type pupil struct{ c *Client }
+type clientGuide struct{ c *Client }
 
-func (p pupil) Weigh(q *hopper.Question, weights []float64) { p.c.place.guide.Weigh(q, weights) }
+func (p clientGuide) Weigh(q *hopper.Question, weights []float64) { p.c.place.Guide.Weigh(q, weights) }
 
-func (p pupil) Learn(q *hopper.Question, outcome hopper.Outcome) {
+func (p clientGuide) Learn(q *hopper.Question, outcome hopper.Outcome) {
 	p.c.mu.Lock()
 	defer p.c.mu.Unlock()
 	kept := &p.c.samples[outcome]
@@ -46,10 +46,10 @@ func clone(rows [][]float64) (copied [][]float64) {
 	return copied
 }
 
-// exchangeLessons sends the samples, and loads the hub's weights unless they have
+// exchangeSamples sends the samples, and loads the hub's weights unless they have
 // the given digest. It returns the digest of those now in use.
-func (c *Client) exchangeLessons(ctx context.Context, loaded string) string {
-	if c.place.guide == nil {
+func (c *Client) exchangeSamples(ctx context.Context, loaded string) string {
+	if c.place.Guide == nil {
 		return loaded
 	}
 	var q request
@@ -67,7 +67,7 @@ func (c *Client) exchangeLessons(ctx context.Context, loaded string) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	objects, err := c.place.JetStream.ObjectStore(ctx, c.place.Stream(c.place.tag))
+	objects, err := c.place.JetStream.ObjectStore(ctx, c.place.streamName(c.place.tag))
 	if err != nil {
 		return loaded
 	}
@@ -75,8 +75,8 @@ func (c *Client) exchangeLessons(ctx context.Context, loaded string) string {
 	if err != nil {
 		return loaded // they are being replaced, or the server is away
 	}
-	if err := c.place.guide.UnmarshalBinary(data); err != nil {
-		c.place.Warnf("the hub's weights were refused: %v", err)
+	if err := c.place.Guide.UnmarshalBinary(data); err != nil {
+		c.place.warnf("the hub's weights were refused: %v", err)
 	}
 	return r.Weights
 }

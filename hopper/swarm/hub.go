@@ -53,7 +53,7 @@ func Open(ctx context.Context, js jetstream.JetStream, game hopper.Game, pool Po
 	if err != nil {
 		return nil, err
 	}
-	if err := place.Require(place.minMessage()); err != nil {
+	if err := place.require(place.minMessage()); err != nil {
 		return nil, err
 	}
 	h := &Hub{Pool: pool, place: place, epoch: rand.Uint64(), samples: make(chan []sample, 4)}
@@ -62,8 +62,9 @@ func Open(ctx context.Context, js jetstream.JetStream, game hopper.Game, pool Po
 		return nil, err
 	}
 	ctx, h.stop = context.WithCancel(context.WithoutCancel(ctx))
-	for subject, answer := range map[string]func(context.Context, []byte) (reply, error){turnsSubject: h.answer, claimsSubject: h.judge} {
-		s, err := js.Conn().Subscribe(place.subject(subject), func(msg *nats.Msg) { h.respond(ctx, msg, answer) })
+	answers := map[string]func(context.Context, []byte) (reply, error){turnsSubject: h.answer, claimsSubject: h.judge}
+	for subject, answer := range answers {
+		s, err := js.Conn().Subscribe(place.gameSubject(subject), func(msg *nats.Msg) { h.respond(ctx, msg, answer) })
 		if err != nil {
 			return nil, errors.Join(err, h.Close())
 		}
@@ -84,15 +85,15 @@ func (h *Hub) respond(ctx context.Context, msg *nats.Msg, answer func(context.Co
 	r, err := answer(ctx, msg.Data)
 	var data []byte
 	if err == nil {
-		data, err = r.encode(h.place.MaxMessage())
+		data, err = r.encode(h.place.maxMessage())
 	}
 	if err == nil {
 		err = msg.Respond(data)
 	}
 	if r.Refused != "" {
-		h.place.Warnf("a message was refused: %s", r.Refused)
+		h.place.warnf("a message was refused: %s", r.Refused)
 	} else if err != nil && ctx.Err() == nil && !errors.Is(err, ErrRefused) && h.place.JetStream.Conn().IsConnected() {
-		h.place.Warnf("a message was left unanswered: %v", err)
+		h.place.warnf("a message was left unanswered: %v", err)
 	}
 }
 
@@ -121,7 +122,7 @@ func (h *Hub) answer(ctx context.Context, data []byte) (r reply, err error) {
 	} else if q.Take != nil {
 		r.Entry, err = h.Take(ctx, q.Take.Fitness, rand.New(rand.NewPCG(q.Take.Seed, 0)))
 	}
-	if len(q.Samples) > 0 && h.place.guide != nil {
+	if len(q.Samples) > 0 && h.place.Guide != nil {
 		select {
 		case h.samples <- q.Samples:
 		default:
@@ -132,7 +133,8 @@ func (h *Hub) answer(ctx context.Context, data []byte) (r reply, err error) {
 		q.Known = 0
 	}
 	r.Epoch, r.Work, r.Known = h.epoch, state.Work, min(q.Known+findsPerReply, len(state.Finds))
-	r.Finds, r.Weights, r.Hungry = state.Finds[q.Known:r.Known], *h.weights.Load(), h.place.guide != nil && len(h.samples) == 0
+	r.Finds, r.Weights = state.Finds[q.Known:r.Known], *h.weights.Load()
+	r.Hungry = h.place.Guide != nil && len(h.samples) == 0
 	return r, errors.Join(err, failure)
 }
 
@@ -210,7 +212,7 @@ func (h *Hub) maintain(ctx context.Context) {
 				return
 			}
 			if err != nil && ctx.Err() == nil {
-				h.place.Warnf("saving the run: %v", err)
+				h.place.warnf("saving the run: %v", err)
 			}
 		}
 	}
@@ -219,11 +221,11 @@ func (h *Hub) maintain(ctx context.Context) {
 func (h *Hub) learn(samples []sample) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.place.Warnf("the guide panicked at a sample: %v", cause)
+			h.place.warnf("the guide panicked at a sample: %v", cause)
 		}
 	}()
 	for i := range samples {
-		h.place.guide.Learn(&samples[i].Question, samples[i].Outcome)
+		h.place.Guide.Learn(&samples[i].Question, samples[i].Outcome)
 	}
 }
 

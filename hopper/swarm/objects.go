@@ -31,9 +31,9 @@ const maxChunk = 128 << 10
 var errIncomplete = errors.New("the object lacks some of its chunks")
 
 func openObjects(ctx context.Context, p place) (o *objects, err error) {
-	o = &objects{place: p, bucket: p.Stream(p.tag)}
+	o = &objects{place: p, bucket: p.streamName(p.tag)}
 	// Direct reads stay off, since a replica that lags could answer one with an old record.
-	o.stream, err = p.Ensure(ctx, jetstream.StreamConfig{
+	o.stream, err = p.ensure(ctx, jetstream.StreamConfig{
 		Name: "OBJ_" + o.bucket, Subjects: []string{o.chunkSubject(">"), "$O." + o.bucket + ".M.>"},
 		Discard: jetstream.DiscardNew, AllowRollup: true,
 	})
@@ -59,9 +59,9 @@ func (o *objects) put(ctx context.Context, name string, data []byte) error {
 		ObjectMeta: jetstream.ObjectMeta{Name: name},
 		Bucket:     o.bucket, NUID: rand.Text(), Size: uint64(len(data)), Digest: checksum(data),
 	}
-	for chunk := range slices.Chunk(data, min(maxChunk, o.place.MaxMessage())) {
+	for chunk := range slices.Chunk(data, min(maxChunk, o.place.maxMessage())) {
 		msg := &nats.Msg{Subject: o.chunkSubject(record.NUID), Data: chunk}
-		if err := o.place.store(ctx, what, msg, fmt.Sprint(record.NUID, record.Chunks)); err != nil {
+		if err := o.place.publish(ctx, what, msg, fmt.Sprint(record.NUID, record.Chunks)); err != nil {
 			// They would take the room that the next attempt needs, which drops them at the latest.
 			_ = o.stream.Purge(ctx, jetstream.WithPurgeSubject(msg.Subject))
 			return err
@@ -75,7 +75,7 @@ func (o *objects) put(ctx context.Context, name string, data []byte) error {
 	msg := nats.NewMsg(o.recordSubject(name))
 	msg.Data = text
 	msg.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
-	if err := o.place.store(ctx, what, msg, record.NUID); err != nil {
+	if err := o.place.publish(ctx, what, msg, record.NUID); err != nil {
 		return err
 	}
 	return o.sweep(ctx)
@@ -115,7 +115,7 @@ func (o *objects) get(ctx context.Context, name string) ([]byte, error) {
 // unnamed returns the subjects of the chunks that belong to no object.
 func (o *objects) unnamed(ctx context.Context) ([]string, error) {
 	var subjects map[string]uint64
-	err := o.place.Retry(ctx, "listing the run's chunks", func(ctx context.Context) error {
+	err := o.place.retry(ctx, "listing the run's chunks", func(ctx context.Context) error {
 		info, err := o.stream.Info(ctx, jetstream.WithSubjectFilter(o.chunkSubject(">")))
 		if err == nil {
 			subjects = info.State.Subjects
@@ -142,9 +142,7 @@ func (o *objects) sweep(ctx context.Context) error {
 	subjects, err := o.unnamed(ctx)
 	for _, subject := range subjects {
 		if err == nil {
-			err = o.place.Retry(ctx, "dropping old chunks", func(ctx context.Context) error {
-				return o.stream.Purge(ctx, jetstream.WithPurgeSubject(subject))
-			})
+			err = o.place.purge(ctx, "dropping old chunks", o.stream, subject)
 		}
 	}
 	return err

@@ -1,40 +1,16 @@
 package swarm
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/facetwork/facetwork/hopper"
-	"github.com/facetwork/facetwork/internal/queue"
 )
-
-// Options adjust a hub or a client. Nil and the zero value mean the defaults.
-type Options struct {
-	// Name keeps swarms on one server apart; "default" by default. Different
-	// games are kept apart anyway.
-	Name string
-	// Replicas is the number of copies that a hub has stored; 3 on a cluster by default.
-	Replicas int
-	// Patience is how long a server that is connected may keep failing to store
-	// for a hub, before that gives up; a minute by default.
-	Patience time.Duration
-	// Guide, if not nil, is the hub's guide that learns, or a client's copy of it.
-	Guide hopper.Learner
-	// Warn, if not nil, is told of outages and of messages that were refused.
-	Warn func(msg string)
-}
-
-// ErrRefused is wrapped, with the server's reason, by the error of a hub that the
-// server will not serve: JetStream is off, a limit is reached, or a stream has
-// stopped. What was stored stays, and a new hub resumes from it.
-var ErrRefused = queue.ErrRefused
 
 // version is that of the messages and of what is stored.
 const version = 1
@@ -48,26 +24,19 @@ const (
 
 // place is a game's part of a swarm.
 type place struct {
-	queue.Space
-	game  hopper.Game
-	guide hopper.Learner
-	tag   string
+	space
+	game hopper.Game
+	tag  string
 }
 
 func newPlace(js jetstream.JetStream, game hopper.Game, opts *Options) (place, error) {
-	o := *cmp.Or(opts, new(Options))
-	p := place{
-		Space: queue.Space{
-			JetStream: js, Name: cmp.Or(o.Name, "default"), Replicas: o.Replicas, Patience: o.Patience, Warn: o.Warn,
-		},
-		game: game, guide: o.Guide, tag: digest([]byte(game.Name)),
-	}
-	return p, p.Check()
+	s, err := newSpace(js, opts)
+	return place{s, game, digest([]byte(game.Name))}, err
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data))[:16] }
 
-func (p place) subject(part string) string { return p.Subject(p.tag + "." + part) }
+func (p place) gameSubject(part string) string { return p.subject(p.tag + "." + part) }
 
 // A request asks for the hub's state, and for whatever its other fields hold.
 type request struct {

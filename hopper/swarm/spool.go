@@ -20,8 +20,6 @@ type spool struct {
 	sending sync.Mutex
 }
 
-func (s *spool) open() error { return os.MkdirAll(s.dir, 0o777) }
-
 func (s *spool) add(find hopper.Find) error {
 	data, err := json.Marshal(claim{version, find})
 	if err != nil {
@@ -50,7 +48,7 @@ func (s *spool) send(ctx context.Context) {
 		case err != nil:
 			return
 		case r.Refused != "":
-			s.place.Warnf("the hub refused the find now in %s.refused: %s", path, r.Refused)
+			s.place.warnf("the hub refused the find now in %s.refused: %s", path, r.Refused)
 			_ = os.Rename(path, path+".refused")
 		default:
 			_ = os.Remove(path)

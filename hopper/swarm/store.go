@@ -21,20 +21,20 @@ type checkpoint struct {
 // storedFinds opens the stream of finds, and returns its messages.
 func (h *Hub) storedFinds(ctx context.Context) ([][]byte, error) {
 	p := h.place
-	stream, err := p.Ensure(ctx, jetstream.StreamConfig{
-		Name: p.Stream(p.tag + "_finds"), Description: p.game.Name, Subjects: []string{p.subject("finds")},
+	stream, err := p.ensure(ctx, jetstream.StreamConfig{
+		Name: p.streamName(p.tag + "_finds"), Description: p.game.Name, Subjects: []string{p.gameSubject("finds")},
 		Discard: jetstream.DiscardNew,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return p.messages(ctx, stream, p.subject("finds"))
+	return p.messages(ctx, stream, p.gameSubject("finds"))
 }
 
 // messages returns what a stream has under a subject, in order.
 func (p place) messages(ctx context.Context, stream jetstream.Stream, subject string) (all [][]byte, err error) {
 	for next, more := uint64(1), true; more && err == nil; {
-		err = p.Retry(ctx, "reading the run", func(ctx context.Context) error {
+		err = p.retry(ctx, "reading the run", func(ctx context.Context) error {
 			msg, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(subject))
 			switch {
 			case errors.Is(err, jetstream.ErrMsgNotFound):
@@ -77,7 +77,7 @@ func (h *Hub) loadFinds(ctx context.Context) error {
 			return context.Cause(ctx)
 		}
 		if err != nil {
-			h.place.Warnf("a stored find is left out: %v", err)
+			h.place.warnf("a stored find is left out: %v", err)
 		} else if err := errors.Join(inStream.Record(ctx, find), h.Pool.Record(ctx, find)); err != nil {
 			return err
 		}
@@ -111,18 +111,18 @@ func (h *Hub) loadRun(ctx context.Context) error {
 		return err
 	}
 	h.Restore(saved.Entries, hopper.State{Work: saved.Work, Finds: state.Finds})
-	if h.place.guide == nil {
+	if h.place.Guide == nil {
 		return nil
 	}
 	data, err = h.objects.get(ctx, guideObject)
 	if errors.Is(err, errIncomplete) {
-		h.place.Warnf("the stored guide is incomplete, so a new one is trained")
+		h.place.warnf("the stored guide is incomplete, so a new one is trained")
 		return nil
 	}
 	if err != nil || data == nil {
 		return err
 	}
-	return h.place.guide.UnmarshalBinary(data)
+	return h.place.Guide.UnmarshalBinary(data)
 }
 
 // earlierRun returns the furthest whole checkpoint that has lost its name, or nil.
@@ -144,7 +144,7 @@ func (h *Hub) earlierRun(ctx context.Context) (furthest []byte, err error) {
 			furthest, turns = data, saved.Work.Turns
 		}
 	}
-	h.place.Warnf("the last checkpoint is incomplete; the run keeps all its finds, and goes on from turn %d", turns)
+	h.place.warnf("the last checkpoint is incomplete; the run keeps all its finds, and goes on from turn %d", turns)
 	return furthest, nil
 }
 
@@ -153,15 +153,8 @@ func (h *Hub) publish(ctx context.Context, find hopper.Find) error {
 	if err != nil {
 		return err
 	}
-	return h.place.store(ctx, "storing a find", &nats.Msg{Subject: h.place.subject("finds"), Data: data}, digest(data))
-}
-
-// store returns once a message is acknowledged. Its id keeps it from being stored twice.
-func (p place) store(ctx context.Context, what string, msg *nats.Msg, id string) error {
-	return p.Retry(ctx, what, func(ctx context.Context) error {
-		_, err := p.JetStream.PublishMsg(ctx, msg, jetstream.WithMsgID(id))
-		return err
-	})
+	msg := &nats.Msg{Subject: h.place.gameSubject("finds"), Data: data}
+	return h.place.publish(ctx, "storing a find", msg, digest(data))
 }
 
 func (h *Hub) save(ctx context.Context) error {
@@ -173,10 +166,10 @@ func (h *Hub) save(ctx context.Context) error {
 	if err == nil {
 		err = h.objects.put(ctx, runObject, data)
 	}
-	if err != nil || h.place.guide == nil {
+	if err != nil || h.place.Guide == nil {
 		return err
 	}
-	data, err = h.place.guide.MarshalBinary()
+	data, err = h.place.Guide.MarshalBinary()
 	if err != nil || digest(data) == *h.weights.Load() {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/internal/repotest"
-	"github.com/facetwork/facetwork/internal/broker/brokertest"
 )
 
 func search(t *testing.T, game hopper.Game, r hopper.Repository) {
@@ -93,7 +92,7 @@ func TestObjectsAreThoseOfTheClientLibrary(t *testing.T) {
 
 func TestASearchSuitsItselfToTheServer(t *testing.T) {
 	game := repotest.Game(t)
-	server := brokertest.Start(t, "max_payload: 32KB\n"+brokertest.Limited("max_bytes_required: true, max_file: 16MB"))
+	server := external(t, "max_payload: 32KB\n"+limited("max_bytes_required: true, max_file: 16MB"))
 	hub := open(t, server, game, nil)
 	search(t, game, join(t, server, game, t.TempDir(), nil))
 	require.NotEmpty(t, state(t, hub).Finds)
@@ -101,7 +100,7 @@ func TestASearchSuitsItselfToTheServer(t *testing.T) {
 	require.NoError(t, hub.Close())
 	assert.Equal(t, state(t, hub), state(t, open(t, server, game, nil)))
 
-	tiny := brokertest.Dial(t, brokertest.Start(t, "jetstream: on\nmax_payload: 8KB"))
+	tiny := connect(t, external(t, "jetstream: on\nmax_payload: 8KB"))
 	_, err := Open(context.Background(), tiny, game, new(hopper.Pool), nil)
 	assert.ErrorIs(t, err, ErrRefused)
 	assert.ErrorContains(t, err, "max_payload is 8192")

@@ -17,20 +17,19 @@ import (
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/internal/repotest"
-	"github.com/facetwork/facetwork/internal/broker/brokertest"
 )
 
-func serve(t *testing.T) *natsserver.Server { return brokertest.Start(t, "jetstream: on") }
+func serve(t *testing.T) *natsserver.Server { return external(t, "jetstream: on") }
 
 func open(t *testing.T, server *natsserver.Server, game hopper.Game, opts *Options) *Hub {
-	hub, err := Open(t.Context(), brokertest.Dial(t, server), game, new(hopper.Pool), opts)
+	hub, err := Open(t.Context(), connect(t, server), game, new(hopper.Pool), opts)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, hub.Close()) })
 	return hub
 }
 
 func join(t *testing.T, server *natsserver.Server, game hopper.Game, spool string, opts *Options) *Client {
-	client, err := Join(brokertest.Dial(t, server), game, spool, opts)
+	client, err := Join(connect(t, server), game, spool, opts)
 	require.NoError(t, err)
 	t.Cleanup(client.Close)
 	return client

@@ -1,7 +1,10 @@
 package boltfile
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"sync"
 	"time"
 
@@ -45,9 +48,6 @@ const commitInterval = 250 * time.Millisecond
 // times a second. So a slow result keeps no others from the disk, and quick ones
 // do not each wait for it.
 type Batch struct {
-	// Finish commits the rest, and returns the first error. It may be called again.
-	Finish func() error
-
 	file    *File
 	bucket  []byte
 	mu      sync.Mutex
@@ -56,16 +56,41 @@ type Batch struct {
 
 type keyValue struct{ key, value []byte }
 
-// NewBatch starts committing to a bucket. If a commit fails, it calls fail and stops.
-func (f *File) NewBatch(bucket []byte, fail func(error)) *Batch {
-	b := &Batch{file: f, bucket: bucket}
-	stop, result := make(chan struct{}), make(chan error, 1)
-	go func() { result <- b.keepCommitting(stop, fail) }()
-	b.Finish = sync.OnceValue(func() error {
-		close(stop)
-		return <-result
-	})
-	return b
+// Keeping yields the results of a job that keeps them in a bucket as they finish. A
+// failure to commit ends the job's context, and the sequence with an error, which may
+// come after the last result.
+func Keeping[T any](ctx context.Context, f *File, bucket []byte,
+	job func(context.Context, *Batch) iter.Seq2[T, error],
+) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		ctx, fail := context.WithCancelCause(ctx)
+		defer fail(nil)
+		b := &Batch{file: f, bucket: bucket}
+		stop, committed := make(chan struct{}), make(chan error, 1)
+		go func() { committed <- b.keepCommitting(stop, fail) }()
+		finish := sync.OnceValue(func() error {
+			close(stop)
+			return <-committed
+		})
+		defer func() { _ = finish() }() // if the consumer has left, there is no one to tell
+
+		var err error
+		var result, none T
+		for result, err = range job(ctx, b) {
+			if err != nil {
+				break
+			}
+			if !yield(result, nil) {
+				return
+			}
+		}
+		if last := finish(); last != nil && !errors.Is(err, last) {
+			err = errors.Join(err, last)
+		}
+		if err != nil {
+			yield(none, err)
+		}
+	}
 }
 
 // Put keeps both slices until the next commit.

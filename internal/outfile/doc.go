@@ -4,7 +4,4 @@
 // same directory, which is synced and then renamed. It follows symbolic links and
 // keeps the file's permissions. A pipe or a device cannot be replaced, and is
 // written as it is.
-//
-// [Continue] is for output that is printed over hours. It only ever adds to a
-// file, and only after the run has reproduced all that the file holds.
 package outfile

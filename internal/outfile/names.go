@@ -3,10 +3,8 @@ package outfile
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // maxLinks is the length of the longest chain of symbolic links that Linux follows.
@@ -35,17 +33,6 @@ func Resolve(path string) (string, error) {
 	return "", errors.New("too many levels of symbolic links")
 }
 
-// Same reports whether two names are of one file, or will be once it is made.
-func Same(a, b string) bool {
-	if info, err := os.Stat(a); err == nil {
-		other, err := os.Stat(b)
-		return err == nil && os.SameFile(info, other)
-	}
-	a, errA := Resolve(a)
-	b, errB := Resolve(b)
-	return errA == nil && errB == nil && filepath.Base(a) == filepath.Base(b) && Same(filepath.Dir(a), filepath.Dir(b))
-}
-
 // IsOpenAs reports whether path names the open file.
 func IsOpenAs(path string, file *os.File) bool {
 	named, errNamed := os.Stat(path)
@@ -68,31 +55,4 @@ func standardStream(path string) *os.File {
 		}
 	}
 	return nil
-}
-
-// HoldsData reports whether writing to path would replace anything.
-func HoldsData(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Size() > 0 && !IsStream(path)
-}
-
-// Beside returns an unused name for a partial result that must not replace path:
-// list.partial.txt.gz for list.txt.gz, then list.partial-2.txt.gz, and so on.
-func Beside(path string) string {
-	stem, gzipped := strings.CutSuffix(path, ".gz")
-	extension := filepath.Ext(stem)
-	stem = strings.TrimSuffix(stem, extension)
-	if gzipped {
-		extension += ".gz"
-	}
-	name := stem + ".partial" + extension
-	for n := 2; exists(name); n++ {
-		name = fmt.Sprintf("%s.partial-%d%s", stem, n, extension)
-	}
-	return name
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -55,8 +55,6 @@ func TestLinksAreFollowedAndKept(t *testing.T) {
 		require.NoError(t, os.Symlink(target, link))
 	}
 	for _, text := range []string{"made", "replaced"} {
-		assert.True(t, outfile.Same("first", "dir/../target"))
-		assert.False(t, outfile.Same("first", "target"))
 		require.NoError(t, outfile.WriteBytes("first", []byte(text)))
 		assert.Equal(t, text, read(t, "deep/target"))
 	}
@@ -71,7 +69,8 @@ func TestLinksAreFollowedAndKept(t *testing.T) {
 func TestPermissionsAreKept(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, mode := range []fs.FileMode{0o600, 0o666} {
-		require.NoError(t, errors.Join(os.WriteFile("a", nil, 0o600), os.Chmod("a", mode), outfile.WriteBytes("a", []byte("new"))))
+		require.NoError(t, errors.Join(os.WriteFile("a", nil, 0o600), os.Chmod("a", mode)))
+		require.NoError(t, outfile.WriteBytes("a", []byte("new")))
 		info, err := os.Stat("a")
 		require.NoError(t, err)
 		assert.Equal(t, mode, info.Mode())
@@ -96,40 +95,4 @@ func TestAPipeIsWrittenAsItIs(t *testing.T) {
 	assert.Equal(t, "text", read(t, "pipe"))
 	assert.NoError(t, <-written)
 	assert.True(t, outfile.IsStream("pipe"))
-}
-
-func TestBesideTakesAnUnusedName(t *testing.T) {
-	t.Chdir(t.TempDir())
-	assert.Equal(t, "a.b/list.partial", outfile.Beside("a.b/list"))
-	for _, want := range []string{"list.partial.txt.gz", "list.partial-2.txt.gz", "list.partial-3.txt.gz"} {
-		require.Equal(t, want, outfile.Beside("list.txt.gz"))
-		require.NoError(t, outfile.WriteBytes(want, nil))
-	}
-}
-
-func TestContinueOnlyAdds(t *testing.T) {
-	t.Chdir(t.TempDir())
-	const whole = "one\ntwo\nthree\n"
-	write := func(held string) error {
-		require.NoError(t, os.WriteFile("a", []byte(held), 0o600))
-		c, err := outfile.Continue("a")
-		require.NoError(t, err)
-		defer func() { require.NoError(t, c.Close()) }()
-		for _, piece := range []string{whole[:6], whole[6:]} {
-			if _, err := io.WriteString(c, piece); err != nil {
-				return err
-			}
-		}
-		return c.Complete()
-	}
-	for cut := range len(whole) + 1 {
-		require.NoError(t, write(whole[:cut]))
-		assert.Equal(t, whole, read(t, "a"))
-	}
-	for held, place := range map[string]string{"x": "a:1:", "one\ntwo!\n": "a:2:", whole + "four\n": "a:4:"} {
-		err := write(held)
-		assert.ErrorIs(t, err, outfile.ErrOtherOutput)
-		assert.ErrorContains(t, err, place)
-		assert.Equal(t, held, read(t, "a"))
-	}
 }

@@ -20,7 +20,7 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 	d, err := newDraft(path)
 	if err != nil {
-		return failure(path, err)
+		return Failure(path, err)
 	}
 	if err := buffered(d.File, write); err != nil {
 		d.discard()
@@ -28,20 +28,17 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 	if err := d.commit(); err != nil {
 		d.discard()
-		return failure(path, err)
+		return Failure(path, err)
 	}
 	return nil
 }
 
 // WriteBytes is [Write] for content that is at hand.
-func WriteBytes(path string, data []byte) error { return Write(path, Bytes(data)) }
-
-// Bytes returns the function that writes data.
-func Bytes(data []byte) func(io.Writer) error {
-	return func(w io.Writer) error {
+func WriteBytes(path string, data []byte) error {
+	return Write(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	}
+	})
 }
 
 // Check returns the error that [Write] would give before its first byte, so that
@@ -52,7 +49,7 @@ func Check(path string) error {
 	}
 	d, err := newDraft(path)
 	if err != nil {
-		return failure(path, err)
+		return Failure(path, err)
 	}
 	d.discard()
 	return nil
@@ -130,12 +127,13 @@ func (d *draft) discard() { _, _ = d.Close(), os.Remove(d.Name()) }
 // explain puts the user's name on an error of the draft, and leaves others as they are.
 func (d *draft) explain(err error) error {
 	if own, ok := errors.AsType[*fs.PathError](err); ok && own.Path == d.Name() {
-		return failure(d.path, own)
+		return Failure(d.path, own)
 	}
 	return err
 }
 
-func failure(path string, err error) error {
+// Failure words the error of writing a file.
+func Failure(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
 	}
@@ -148,7 +146,7 @@ func writeStream(path string, write func(io.Writer) error) error {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
-		return failure(path, err)
+		return Failure(path, err)
 	}
 	return cmp.Or(write(file), file.Close())
 }

@@ -1,18 +1,16 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
 )
 
-// ErrOneByOne is what a function on a chunk returns to have its items done singly.
-var ErrOneByOne = errors.New("the task could not be done elsewhere")
-
 // MapChunks is [Map], except that it first offers size items at a time to bulk,
 // which is meant to wait while other machines work, and returns a result for each.
-// Where that gives [ErrOneByOne], f does the items, on no more goroutines than
-// there are processors. So an error about an item is always f's own, and follows
+// Where that gives [errors.ErrUnsupported], f does the items, on no more goroutines
+// than there are processors. So an error about an item is always f's own, and follows
 // the results before it.
 func MapChunks[In, Out any](ctx context.Context, workers, size int, source iter.Seq2[In, error],
 	bulk func(context.Context, []In) ([]Out, error), f func(context.Context, In) (Out, error),
@@ -24,21 +22,13 @@ func MapChunks[In, Out any](ctx context.Context, workers, size int, source iter.
 	processors := make(chan struct{}, Workers(0))
 	do := func(ctx context.Context, chunk []In) (outcome, error) {
 		out, err := bulk(ctx, chunk)
-		if !errors.Is(err, ErrOneByOne) {
+		if !errors.Is(err, errors.ErrUnsupported) {
 			return outcome{out: out}, err
 		}
 		processors <- struct{}{}
 		defer func() { <-processors }()
 		var o outcome
-		for i := 0; i < len(chunk) && o.err == nil; i++ {
-			var one Out
-			if o.err = context.Cause(ctx); o.err == nil {
-				one, o.err = f(ctx, chunk[i])
-			}
-			if o.err == nil {
-				o.out = append(o.out, one)
-			}
-		}
+		o.out, o.err = inTurn(ctx, chunk, f)
 		return o, nil
 	}
 	return func(yield func(Out, error) bool) {
@@ -48,10 +38,7 @@ func MapChunks[In, Out any](ctx context.Context, workers, size int, source iter.
 					return
 				}
 			}
-			if err == nil {
-				err = o.err
-			}
-			if err != nil {
+			if err = cmp.Or(err, o.err); err != nil {
 				var none Out
 				yield(none, err)
 				return

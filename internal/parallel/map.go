@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"sync"
@@ -27,7 +28,9 @@ type batch[In, Out any] struct {
 // in flight. The first error, from source, f or ctx, is yielded after the
 // results before it and ends the sequence. No call of f outlives the iteration;
 // a source that is blocked on its input may.
-func Map[In, Out any](ctx context.Context, workers int, source iter.Seq2[In, error], f func(context.Context, In) (Out, error)) iter.Seq2[Out, error] {
+func Map[In, Out any](ctx context.Context, workers int, source iter.Seq2[In, error],
+	f func(context.Context, In) (Out, error),
+) iter.Seq2[Out, error] {
 	return func(yield func(Out, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
@@ -91,7 +94,9 @@ func receive[T any](ctx context.Context, c <-chan T) (item T, ok bool) {
 }
 
 // feed reports whether it passed on all of source.
-func feed[In, Out any](ctx context.Context, source iter.Seq2[In, error], size *atomic.Int64, jobs, ordered chan<- *batch[In, Out]) bool {
+func feed[In, Out any](ctx context.Context, source iter.Seq2[In, error], size *atomic.Int64,
+	jobs, ordered chan<- *batch[In, Out],
+) bool {
 	defer close(jobs)
 	b := &batch[In, Out]{}
 	send := func() bool {
@@ -108,11 +113,13 @@ func feed[In, Out any](ctx context.Context, source iter.Seq2[In, error], size *a
 	// A slow source gets small batches too, or its results would lag.
 	start, pace := time.Now(), 1
 	for item, err := range source {
-		if b.err = err; err != nil {
+		if err != nil {
+			b.err = err
 			break
 		}
 		if b.in = append(b.in, item); len(b.in) >= min(int(size.Load()), pace) {
-			if pace = min(2*pace, maxBatch); time.Since(start) > 10*batchTime {
+			pace = min(2*pace, maxBatch)
+			if time.Since(start) > 10*batchTime {
 				pace = 1
 			}
 			if !send() {
@@ -124,27 +131,34 @@ func feed[In, Out any](ctx context.Context, source iter.Seq2[In, error], size *a
 	return send()
 }
 
-func work[In, Out any](ctx context.Context, jobs <-chan *batch[In, Out], size *atomic.Int64, f func(context.Context, In) (Out, error)) {
+func work[In, Out any](ctx context.Context, jobs <-chan *batch[In, Out], size *atomic.Int64,
+	f func(context.Context, In) (Out, error),
+) {
 	for ctx.Err() == nil {
 		b, open := receive(ctx, jobs)
 		if !open {
 			return
 		}
 		start := time.Now()
-		b.out = make([]Out, 0, len(b.in))
-		for _, item := range b.in {
-			if ctx.Err() != nil {
-				b.err = context.Cause(ctx)
-				break
-			}
-			out, err := f(ctx, item)
-			if err != nil {
-				b.err = err
-				break
-			}
-			b.out = append(b.out, out)
-		}
+		out, err := inTurn(ctx, b.in, f)
+		b.out, b.err = out, cmp.Or(err, b.err)
 		size.Store(min(int64(len(b.out))*int64(batchTime)/int64(time.Since(start)+1), maxBatch))
 		close(b.done)
 	}
+}
+
+// inTurn returns f of the items, up to the first error or the end of ctx.
+func inTurn[In, Out any](ctx context.Context, items []In, f func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, 0, len(items))
+	for _, item := range items {
+		if ctx.Err() != nil {
+			return results, context.Cause(ctx)
+		}
+		result, err := f(ctx, item)
+		if err != nil {
+			return results, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
 }

@@ -81,10 +81,9 @@ type Options struct {
 	// Warn, if not nil, is told of the first few polytopes that had to be
 	// translated. Each message starts with the file and line.
 	Warn func(msg string)
-	// Remote, if not nil, has the work done on other machines. It must get the task to
-	// [Work], and pass the result to accept, which refuses a malformed one. Workers
-	// is then the number of tasks under way. No result depends on it.
-	Remote func(ctx context.Context, task []byte, accept func(result []byte) error) error
+	// Remote, if not nil, has the work done on other machines. Workers is then
+	// the number of tasks under way. No result depends on it.
+	Remote Remote
 }
 
 const maxWarnings = 5

@@ -50,10 +50,9 @@ type Options struct {
 	// exists, and where it saves its work from time to time and before returning.
 	// It serves one dimension and maxH11.
 	Checkpoint string
-	// Remote, if not nil, has Generate's moves done on other machines. It must get the task to
-	// [Work], and pass the result to accept, which refuses a malformed one. Workers
-	// is then the number of tasks under way. No result depends on it.
-	Remote func(ctx context.Context, task []byte, accept func(result []byte) error) error
+	// Remote, if not nil, has Generate's moves done on other machines. Workers is then
+	// the number of tasks under way. No result depends on it.
+	Remote Remote
 }
 
 func (o *Options) orDefaults() Options {

@@ -5,33 +5,33 @@ import (
 	"errors"
 
 	"github.com/facetwork/facetwork/internal/parallel"
-	"github.com/facetwork/facetwork/internal/wire"
 )
 
-const (
-	job wire.Job[task, []resultFind] = "generate 1"
+const taskParents = 128
 
-	taskParents = 128
-)
+// A Remote gets a task to [Work] on another machine, and passes the result to accept,
+// which refuses a malformed one. If it returns [errors.ErrUnsupported], the task is done
+// here. Package hopper/swarm makes one.
+type Remote = func(ctx context.Context, task Task, accept func([]Find) error) error
 
-// A task is one move from some polytopes of a bucket.
-type task struct {
+// A Task is one move from some polytopes that have the same number of vertices.
+type Task struct {
 	Dim, MaxH11, Move, Vertices int
-	Coordinates                 []byte
+	// Coordinates has four signed bytes for each vertex.
+	Coordinates []byte
 }
 
-type resultFind struct {
-	_           struct{} `cbor:",toarray"`
+// A Find is a polytope that a move reaches.
+type Find struct {
+	// Key tells it from other polytopes.
 	Key         uint64
 	H11         int
 	Coordinates []byte
 }
 
-// Work does a task that [Options.Remote] was given, on one goroutine.
-func Work(ctx context.Context, data []byte) ([]byte, error) { return job.Work(ctx, data, explore) }
-
-// explore does not know what the walk has, so it returns all that the moves reach, once each.
-func explore(ctx context.Context, t task) (finds []resultFind, _ error) {
+// Work does a task on one goroutine. It does not know which polytopes the caller has,
+// so it returns all that the move reaches, once each.
+func Work(ctx context.Context, t Task) (finds []Find, _ error) {
 	if t.Dim < 2 || t.Dim > 4 || t.MaxH11 < 1 || t.MaxH11 > lowDimensionH11 || t.Move < 0 || t.Move >= numMoves ||
 		t.Vertices <= t.Dim || t.Vertices > moves[t.Move].reach || len(t.Coordinates)%(4*t.Vertices) != 0 {
 		return nil, errors.New("the task is malformed")
@@ -44,7 +44,7 @@ func explore(ctx context.Context, t task) (finds []resultFind, _ error) {
 		moves[t.Move].make(m)
 		for _, f := range m.finds {
 			if s.keys.add(f.key) {
-				finds = append(finds, resultFind{Key: f.key, H11: f.h11, Coordinates: f.coordinates[:4*f.numVertices]})
+				finds = append(finds, Find{Key: f.key, H11: f.h11, Coordinates: f.coordinates[:4*f.numVertices]})
 			}
 		}
 	}
@@ -55,12 +55,16 @@ func explore(ctx context.Context, t task) (finds []resultFind, _ error) {
 func (w *walk) stepElsewhere(ctx context.Context, b *bucket, move int, opts Options) error {
 	from := b.done[move]
 	to := min(from+batchSize, len(b.keys))
-	results := make([][]resultFind, (to-from+taskParents-1)/taskParents)
+	results := make([][]Find, (to-from+taskParents-1)/taskParents)
 	err := parallel.For(ctx, opts.Workers, len(results), func(_, c int) (err error) {
 		size, first := 4*b.numVertices, from+c*taskParents
-		t := task{w.dim, w.maxH11, move, b.numVertices, b.coordinates[first*size : min(first+taskParents, to)*size]}
-		if results[c], err = job.Call(ctx, opts.Remote, t, w.check); errors.Is(err, parallel.ErrOneByOne) {
-			results[c], err = explore(ctx, t)
+		t := Task{w.dim, w.maxH11, move, b.numVertices, b.coordinates[first*size : min(first+taskParents, to)*size]}
+		err = opts.Remote(ctx, t, func(finds []Find) error {
+			results[c] = finds
+			return w.check(finds)
+		})
+		if errors.Is(err, errors.ErrUnsupported) {
+			results[c], err = Work(ctx, t)
 		}
 		return err
 	})
@@ -79,7 +83,7 @@ func (w *walk) stepElsewhere(ctx context.Context, b *bucket, move int, opts Opti
 }
 
 // check refuses what would not fit the store. Writing the list checks each polytope in full.
-func (s *store) check(finds []resultFind) error {
+func (s *store) check(finds []Find) error {
 	for _, f := range finds {
 		n := len(f.Coordinates) / 4
 		if f.Key == 0 || len(f.Coordinates)%4 != 0 || n <= s.dim || n > maxVertices || f.H11 < 1 || !s.wants(f.H11, n) {

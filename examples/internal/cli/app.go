@@ -1,17 +1,19 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/facetwork/facetwork/internal/wire"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 // App is one run of a program. The fields set by flags are valid inside Run.
@@ -33,13 +35,13 @@ type App struct {
 	Seed    uint64
 	Timeout time.Duration
 
-	// Remote, if not nil, has tasks done by a swarm, RemoteTasks at a time.
-	Remote      wire.Remote
-	RemoteTasks int
+	// Tasks is how many pieces of a job to have under way at once: the Workers, unless
+	// the program is served to a swarm.
+	Tasks int
 
 	progress progress
 	used     []string
-	files    []*File
+	files    []*files.File
 	returned atomic.Bool
 	exiting  sync.Mutex
 }
@@ -58,7 +60,8 @@ func New(name, synopsis, description string) *App {
 
 // NewWithoutJSON is [New] for a program whose output has one format only.
 func NewWithoutJSON(name, synopsis, description string) *App {
-	a := &App{Flags: flag.NewFlagSet(name, flag.ExitOnError), CommandLine: os.Args[1:], Out: newOutput(os.Stdout)}
+	a := &App{Flags: flag.NewFlagSet(name, flag.ExitOnError), CommandLine: os.Args[1:]}
+	a.Out = &Output{w: os.Stdout, progress: &a.progress}
 	a.Flags.Usage = func() {
 		fmt.Fprintf(os.Stderr, "usage: %s %s\n\n%s\n\n", a.Flags.Name(), synopsis, description)
 		a.Flags.PrintDefaults()
@@ -69,18 +72,13 @@ func NewWithoutJSON(name, synopsis, description string) *App {
 	return a
 }
 
-// Tasks returns how many pieces of a job to have under way at once.
-func (a *App) Tasks() int {
-	if a.Remote != nil {
-		return a.RemoteTasks
-	}
-	return a.Workers
-}
-
 // UsageError is an error in how the program was called.
 type UsageError string
 
 func (e UsageError) Error() string { return string(e) }
+
+// Usagef formats a [UsageError].
+func Usagef(format string, args ...any) error { return UsageError(fmt.Sprintf(format, args...)) }
 
 // Run parses the command line, calls job with a context that Ctrl-C, SIGTERM,
 // SIGHUP and -timeout end, and exits.
@@ -107,7 +105,11 @@ func (a *App) exit(err error) {
 	a.exiting.Lock() // for good
 	a.progress.clear()
 	err = errors.Join(err, a.Out.Flush())
-	a.tellOfFilesKept()
+	for _, f := range a.files {
+		if f.Name() != f.Path {
+			a.Warn(fmt.Sprintf("this run's result is in %s; %s is left as it was", f.Name(), f.Path))
+		}
+	}
 	if err == nil {
 		os.Exit(0)
 	}
@@ -134,14 +136,13 @@ func (a *App) parse(args []string) {
 
 func (a *App) run(job func(ctx context.Context) error) error {
 	if a.Workers < 0 || a.Workers > maxWorkers {
-		return UsageError(fmt.Sprintf("-workers must be from 1 to %d", maxWorkers))
+		return Usagef("-workers must be from 1 to %d", maxWorkers)
 	}
 	if a.Timeout < 0 {
 		return UsageError("-timeout must not be negative")
 	}
-	if a.Workers == 0 {
-		a.Workers = runtime.GOMAXPROCS(0)
-	}
+	a.Workers = cmp.Or(a.Workers, runtime.GOMAXPROCS(0))
+	a.Tasks = cmp.Or(a.Tasks, a.Workers)
 	// Streaming keeps the live heap so small that the collector would run all
 	// the time. This block is never touched, and spaces collections out. Making
 	// it starts one, which a run of a few milliseconds is spared.
@@ -153,7 +154,6 @@ func (a *App) run(job func(ctx context.Context) error) error {
 		ctx, cancel = context.WithTimeoutCause(ctx, a.Timeout, fmt.Errorf("stopped by -timeout after %v", a.Timeout))
 		defer cancel()
 	}
-	a.Out.before = a.progress.clearIfShared
 	go func() {
 		for range time.Tick(100 * time.Millisecond) {
 			_ = a.Out.Flush() // the error is kept, and seen at the next write
@@ -167,4 +167,13 @@ func (a *App) run(job func(ctx context.Context) error) error {
 func (a *App) Warn(message string) {
 	a.progress.clear()
 	fmt.Fprintf(os.Stderr, "%s: %s\n", a.Flags.Name(), message)
+}
+
+// LimitMemory keeps the process near the MiB of the flag -memory, which it returns in bytes.
+func LimitMemory(mebibytes int64) (int64, error) {
+	if mebibytes < 1 || mebibytes > 1<<30 {
+		return 0, UsageError("-memory must be positive")
+	}
+	debug.SetMemoryLimit((mebibytes + 64) << 20) // or garbage would take as much again
+	return mebibytes << 20, nil
 }

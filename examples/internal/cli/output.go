@@ -3,20 +3,24 @@ package cli
 import (
 	"errors"
 	"io"
+	"os"
 	"sync"
+
+	"golang.org/x/term"
+
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 // Output is a buffered writer that is safe for concurrent use. It never splits
 // a Write, so a killed program leaves whole lines.
 type Output struct {
-	mu     sync.Mutex
-	w      io.Writer
-	buf    []byte
-	err    error
-	before func()
+	mu  sync.Mutex
+	w   io.Writer
+	buf []byte
+	err error
+	// progress is cleared before each write, since both may share a terminal.
+	progress *progress
 }
-
-func newOutput(w io.Writer) *Output { return &Output{w: w, before: func() {}} }
 
 // Write implements [io.Writer].
 func (o *Output) Write(p []byte) (int, error) {
@@ -36,14 +40,20 @@ func (o *Output) Flush() error {
 	return o.err
 }
 
-// divert sends to w all that is written while job runs.
-func (o *Output) divert(w io.Writer, job func() error) error {
-	standard, _ := o.swap(w)
-	err := job()
-	if _, failure := o.swap(standard); !errors.Is(err, failure) {
-		err = errors.Join(err, failure)
+// Continue runs job with the output going to a file, if there is one. What that holds
+// already must be the start of the output.
+func (o *Output) Continue(file *files.File, job func() error) error {
+	if file == nil || file.IsStandardOutput() {
+		return job()
 	}
-	return err
+	return file.Continue(func(w io.Writer) error {
+		standard, _ := o.swap(w)
+		err := job()
+		if _, failure := o.swap(standard); !errors.Is(err, failure) {
+			err = errors.Join(err, failure)
+		}
+		return err
+	})
 }
 
 // swap flushes the output and changes its destination. It returns the old one, with
@@ -59,7 +69,9 @@ func (o *Output) swap(w io.Writer) (io.Writer, error) {
 
 func (o *Output) flush() {
 	if len(o.buf) > 0 && o.err == nil {
-		o.before()
+		if o.w == os.Stdout && term.IsTerminal(int(os.Stdout.Fd())) {
+			o.progress.clear()
+		}
 		_, o.err = o.w.Write(o.buf)
 	}
 	o.buf = o.buf[:0]

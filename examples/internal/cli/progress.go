@@ -1,76 +1,75 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 )
 
+// progress is the one line on standard error that shows how far the run is.
 type progress struct {
-	mu  sync.Mutex
-	bar *progressbar.ProgressBar
+	mu      sync.Mutex
+	drawn   time.Time
+	visible bool
 }
 
 // Progress returns a callback that draws a bar on standard error, or does
 // nothing if that is not a terminal. A total of 0 means unknown. The bar
 // replaces any earlier one, and appears only once the job has run a moment.
 func (a *App) Progress(label string) func(done, total int64) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return func(int64, int64) {}
-	}
-	p, start := &a.progress, time.Now()
-	var own *progressbar.ProgressBar
+	start := time.Now()
 	return func(done, total int64) {
-		if time.Since(start) < 300*time.Millisecond {
+		if !onTerminal() || time.Since(start) < 300*time.Millisecond {
 			return
 		}
-		if total <= 0 {
-			total = -1
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if own == nil || total > 0 && own.GetMax64() != total {
-			own = progressbar.NewOptions64(total,
-				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
-				progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
-				progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
-		}
-		p.bar = own
-		_ = own.Set64(done) // a failure to draw is no reason to stop
+		a.progress.draw(func(line *strings.Builder) {
+			fmt.Fprintf(line, "%s %d", label, done)
+			if total > 0 {
+				fmt.Fprintf(line, "/%d ", total)
+				_ = mpb.BarStyle().Build().Fill(line, decor.Statistics{Current: done, Total: total, AvailableWidth: 40})
+			}
+			fmt.Fprintf(line, " %v", time.Since(start).Round(time.Second))
+		})
 	}
 }
 
-// Status returns a callback that keeps one line of text on standard error, or
-// does nothing if that is not a terminal.
-func (a *App) Status() func(text string) {
-	if !term.IsTerminal(int(os.Stderr.Fd())) {
-		return func(string) {}
-	}
-	p := &a.progress
-	line := progressbar.NewOptions(-1, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetElapsedTime(false),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
-	return func(text string) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.bar = line
-		line.Describe(text)
+// Status keeps one line of text on standard error, if that is a terminal.
+func (a *App) Status(text string) {
+	if onTerminal() {
+		a.progress.draw(func(line *strings.Builder) { line.WriteString(text) })
 	}
 }
+
+var onTerminal = sync.OnceValue(func() bool { return term.IsTerminal(int(os.Stderr.Fd())) })
+
+// draw replaces the line, at most ten times a second.
+func (p *progress) draw(write func(*strings.Builder)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.drawn) < 100*time.Millisecond {
+		return
+	}
+	var line strings.Builder
+	write(&line)
+	width, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	fmt.Fprintf(os.Stderr, "%s%.*s", eraseLine, cmp.Or(width, 80)-1, &line)
+	p.drawn, p.visible = time.Now(), true
+}
+
+const eraseLine = "\r\x1b[K"
 
 func (p *progress) clear() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bar != nil {
-		_ = p.bar.Clear()
+	if p.visible {
+		fmt.Fprint(os.Stderr, eraseLine)
 	}
-}
-
-// clearIfShared makes room for results that go to the same terminal.
-func (p *progress) clearIfShared() {
-	if term.IsTerminal(int(os.Stdout.Fd())) {
-		p.clear()
-	}
+	p.visible = false
 }

@@ -3,6 +3,8 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -10,30 +12,46 @@ import (
 	"strings"
 )
 
-// Column is a column of a table. Key is its heading and its JSON key.
-type Column struct {
-	Key string
-	// Width is the least width. Values are aligned right, or left if Width
-	// is negative.
-	Width int
+type column struct {
+	key   string
+	width int
 }
 
 // Table prints rows as they come, as a table or, with -json, as objects.
 type Table struct {
 	app     *App
-	columns []Column
+	columns []column
 	started bool
+	// lacking counts the rows printed without some value.
+	lacking int
 }
 
-// NewTable returns a table with the given columns.
-func (a *App) NewTable(columns ...Column) *Table { return &Table{app: a, columns: columns} }
+// NewTable returns a table with the given columns. Each is a heading, which is also its
+// JSON key, and perhaps a least width, as in "line:6". Values are aligned right, or left
+// if the width is negative.
+func (a *App) NewTable(columns ...string) *Table {
+	t := &Table{app: a}
+	for _, c := range columns {
+		key, digits, _ := strings.Cut(c, ":")
+		width, _ := strconv.Atoi(digits) // none is 0
+		t.columns = append(t.columns, column{key, width})
+	}
+	return t
+}
+
+// Key returns a column without its width.
+func Key(column string) string {
+	key, _, _ := strings.Cut(column, ":")
+	return key
+}
 
 // Row is one result. A value whose key is no column appears only in JSON; a
 // column without a value shows as a dash. Rows may be filled concurrently.
 type Row struct {
-	table *Table
-	line  []byte
-	cells [][]byte
+	table   *Table
+	line    []byte
+	cells   [][]byte
+	omitted []error
 }
 
 // NewRow returns an empty row.
@@ -51,7 +69,7 @@ func (r *Row) Append(key string, appendTo func([]byte) []byte) {
 			r.line = append(r.line, ',')
 		}
 		r.line = appendTo(append(append(append(r.line, '"'), key...), '"', ':'))
-	} else if i := slices.IndexFunc(r.table.columns, func(c Column) bool { return c.Key == key }); i >= 0 {
+	} else if i := slices.IndexFunc(r.table.columns, func(c column) bool { return c.key == key }); i >= 0 {
 		r.cells[i] = appendTo(nil)
 	}
 }
@@ -74,14 +92,14 @@ func (r *Row) Heading(word string) {
 	}
 }
 
-// Note sets a value, written as JSON, that a table shows by name in its last column.
-func (r *Row) Note(key string, value []byte) {
-	if r.table.app.JSON {
-		r.Append(key, func(b []byte) []byte { return append(b, value...) })
-	} else {
-		r.cells[len(r.cells)-1] = append([]byte(key+": "), value...)
-	}
+// Raw sets a value that is written already, in a form fit for both outputs.
+func (r *Row) Raw(key, text string) {
+	r.Append(key, func(b []byte) []byte { return append(b, text...) })
 }
+
+// Omit leaves out a value that is past a limit. Printing the row warns of the cause, and
+// the run goes on.
+func (r *Row) Omit(cause error) { r.omitted = append(r.omitted, cause) }
 
 // Int sets an integer, which must be below 2^53.
 func (r *Row) Int(key string, v int) {
@@ -123,32 +141,43 @@ func (r *Row) Float(key string, v float64, decimals int, round func(float64) flo
 	})
 }
 
-// Ints sets a list of integers.
-func (r *Row) Ints(key string, v []int64) {
-	r.Append(key, func(b []byte) []byte {
-		list, _ := json.Marshal(v) // cannot fail on integers
-		return append(b, list...)
-	})
+// SetJSON sets a list or an object, or omits one that JSON cannot hold.
+func SetJSON[T any](r *Row, key string, v T) {
+	if text, err := json.Marshal(v); err != nil {
+		r.Omit(fmt.Errorf("%s is left out: %w", key, err))
+	} else {
+		r.Raw(key, string(text))
+	}
 }
 
-// Bigs sets a list of integers of any size, as decimal strings.
-func (r *Row) Bigs(key string, v []*big.Int) {
-	r.Append(key, func(b []byte) []byte {
-		texts := make([]string, len(v))
-		for i, x := range v {
-			texts[i] = x.String()
-		}
-		list, _ := json.Marshal(texts) // cannot fail on strings
-		return append(b, list...)
-	})
+// Big sets an integer of any size, as a decimal string. Nil is left out.
+func (r *Row) Big(key string, v *big.Int) {
+	if v != nil {
+		r.String(key, v.String())
+	}
+}
+
+// Err returns the error of a run that was done but for the values omitted, or nil.
+func (t *Table) Err() error {
+	switch t.lacking {
+	case 0:
+		return nil
+	case 1:
+		return errors.New("1 row lacks a value")
+	}
+	return fmt.Errorf("%d rows lack a value", t.lacking)
 }
 
 // Print writes a row, after the headings if it is the table's first. A nil row
-// is skipped.
+// is skipped. The output keeps its first error, which ends the program with status 1.
 func (t *Table) Print(r *Row) error {
 	if r == nil {
 		return nil
 	}
+	for _, cause := range r.omitted {
+		t.app.Warn(cause.Error())
+	}
+	t.lacking += min(len(r.omitted), 1)
 	if t.app.JSON {
 		_, err := t.app.Out.Write(append(r.line, '}', '\n'))
 		return err
@@ -157,7 +186,7 @@ func (t *Table) Print(r *Row) error {
 	if !t.started {
 		headings := make([][]byte, len(t.columns))
 		for i, c := range t.columns {
-			headings[i] = []byte(c.Key)
+			headings[i] = []byte(c.key)
 		}
 		text, t.started = t.appendLine(text, headings), true
 	}
@@ -171,8 +200,8 @@ func (t *Table) appendLine(line []byte, cells [][]byte) []byte {
 		if len(cell) == 0 {
 			cell = []byte("-")
 		}
-		padding := bytes.Repeat([]byte(" "), max(0, max(c.Width, -c.Width, len(c.Key))-len(cell)))
-		if c.Width < 0 {
+		padding := bytes.Repeat([]byte(" "), max(0, max(c.width, -c.width, len(c.key))-len(cell)))
+		if c.width < 0 {
 			cell, padding = padding, cell
 		}
 		line = append(append(append(line, padding...), cell...), "  "...)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
 	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 // A Builder makes a report a section at a time.
@@ -51,14 +52,15 @@ func (b *Builder) Headline(quantity, paper, ours string) {
 // Figure adds panels, side by side and of the given height, to the section.
 func (b *Builder) Figure(name, caption string, centimetres float64, panels ...*chart.Panel) {
 	png, err := chart.PNG(centimetres, panels...)
-	if b.Section.Add(name, caption).PNG = png; err != nil && b.drawing == nil {
+	b.Section.Add(name, caption).PNG = png
+	if err != nil && b.drawing == nil {
 		b.drawing = fmt.Errorf("%s: %w", name, err)
 	}
 }
 
 // Publish writes the page to a file and prints the headlines. A report that is
 // incomplete leaves an earlier page as it is.
-func (r *Report) Publish(app *cli.App, file *cli.File) error {
+func (r *Report) Publish(app *cli.App, file *files.File) error {
 	if len(r.Sections) == 0 {
 		return nil
 	}
@@ -66,15 +68,10 @@ func (r *Report) Publish(app *cli.App, file *cli.File) error {
 	if err != nil {
 		return err
 	}
-	write := file.Write
-	if r.Incomplete != "" {
-		write = file.WritePartial
-	}
-	err = write(cli.Bytes(html))
-	if err != nil {
+	if err := file.Save(r.Incomplete == "", files.Bytes(html)); err != nil {
 		return err
 	}
-	table := app.NewTable(cli.Column{Key: "quantity", Width: -62}, cli.Column{Key: "paper", Width: -16}, cli.Column{Key: "ours", Width: -1})
+	table := app.NewTable("quantity:-62", "paper:-16", "ours:-1")
 	for _, h := range r.Headlines {
 		row := table.NewRow()
 		row.String("quantity", h.Quantity)

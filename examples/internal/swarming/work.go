@@ -1,174 +1,82 @@
 package swarming
 
 import (
-	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
 
-	"github.com/nats-io/nats.go"
-	"golang.org/x/sync/errgroup"
-
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/hunt"
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/search"
 	"github.com/facetwork/facetwork/hopper/swarm"
-	"github.com/facetwork/facetwork/internal/broker"
-	"github.com/facetwork/facetwork/internal/queue"
-	"github.com/facetwork/facetwork/internal/wire"
 )
 
-// Skills are the jobs that a worker can do.
-type Skills struct {
-	// Tasks, if not nil, returns the function that does the tasks of one job.
-	Tasks func() wire.Handler
-	// Own, if not nil, is the game of the program called Game. Without it, the
-	// worker plays the built-in games.
-	Own  *hunt.OwnGame
-	Game string
-}
-
-type worker struct {
-	Skills
-	*link
-	app      *cli.App
-	spool    string
-	patience time.Duration
-}
-
-var errDone, errChanged = errors.New("the job is done"), errors.New("the job has changed")
-
-// Work lends this machine to a swarm, and exits. command names the program in
-// messages, and args are its arguments.
-func Work(command string, args []string, skills Skills) {
+// Work lends this machine to a swarm, and exits. command names the program in messages,
+// and args are its arguments. It plays the problem's own game if that has one, and
+// otherwise the built-in games, and it does the tasks of the given jobs.
+func Work(command string, args []string, own search.Problem, jobs ...swarm.AnyJob) {
 	app := cli.New("work", "[flags]",
 		"Works for the job that is served until it is done. A search takes a random seed, not -seed.")
-	w := &worker{Skills: skills, link: newLink(app, command, args), app: app}
-	app.Flags.StringVar(&w.spool, "spool", "swarm-spool",
+	l := newLink(app, command, args)
+	spool := app.Flags.String("spool", "swarm-spool",
 		"`directory` where finds wait until the server has them; workers may share it")
-	app.Flags.DurationVar(&w.patience, "patience", 10*time.Minute, "give up when the server has been away this long")
-	app.Run(w.run)
-}
-
-func (w *worker) run(ctx context.Context) error {
-	if err := w.Check(); err != nil || len(w.app.Args) > 0 {
-		return cli.UsageError("work takes no job or file, and a -name of letters, digits and hyphens")
-	}
-	conn, err := w.dial(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	w.JetStream = conn.JetStream
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	conn.Conn().SetClosedHandler(func(nc *nats.Conn) { stop(errors.Join(nats.ErrConnectionClosed, nc.LastError())) })
-	if _, err := conn.Conn().Subscribe(w.Subject(doneSubject), func(*nats.Msg) { stop(errDone) }); err != nil {
-		return err
-	}
-	for err = errChanged; errors.Is(err, errChanged); {
-		err = w.serveJob(ctx)
-	}
-	if errors.Is(context.Cause(ctx), errDone) {
-		return nil
-	}
-	if last := conn.Conn().LastError(); last != nil && ctx.Err() == nil {
-		return fmt.Errorf("%w (the connection's last error: %w)", err, last)
-	}
-	return err
-}
-
-// dial waits for a server through any fault that may pass, such as a name that does
-// not resolve yet or a network that is down.
-func (w *worker) dial(ctx context.Context) (conn *broker.Conn, err error) {
-	impatience := w.await(ctx, func() bool {
-		conn, err = broker.Dial(ctx, w.url, w.access)
-		return !errors.Is(err, broker.ErrUnreachable)
-	})
-	if impatience != nil {
-		return nil, fmt.Errorf("%w: %w", impatience, err)
-	}
-	return conn, err
-}
-
-// await calls there until it reports true, or patience runs out.
-func (w *worker) await(ctx context.Context, there func() bool) error {
-	for start := time.Now(); !there(); {
-		if time.Since(start) > w.patience {
-			return fmt.Errorf("no job of the swarm %q has been served for %v", w.Name, w.patience)
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(500 * time.Millisecond):
-		}
-	}
-	return nil
-}
-
-// serveJob works until another job is served, or none has been for too long.
-func (w *worker) serveJob(ctx context.Context) error {
-	var text []byte
-	if err := w.await(ctx, func() bool { text = w.notice(ctx); return text != nil }); err != nil {
-		return err
-	}
-	n, err := parseNotice(text)
-	if err != nil {
-		return err
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		for now := text; bytes.Equal(now, text); {
-			select {
-			case <-ctx.Done():
-				return context.Cause(ctx)
-			case <-time.After(2 * time.Second):
-			}
-			if err := w.await(ctx, func() bool { now = w.notice(ctx); return now != nil }); err != nil {
-				return err
-			}
-		}
-		return errChanged
-	})
-	group.Go(func() error {
-		if n.Problem != nil {
-			return w.search(ctx, n)
-		}
-		if w.Tasks == nil {
+	patience := app.Flags.Duration("patience", 10*time.Minute, "give up when the server has been away this long")
+	work := func(ctx context.Context, conn *swarm.Conn, text []byte) error {
+		var n notice
+		switch err := json.Unmarshal(text, &n); {
+		case err != nil:
+			return err
+		case n.Version != noticeVersion:
+			return fmt.Errorf("the server's job has version %d, and this release takes version %d", n.Version, noticeVersion)
+		case n.Problem == nil && jobs == nil:
 			return errors.New("the job is no search; it needs swarm work")
+		case n.Problem == nil:
+			return swarm.Work(ctx, conn, app.Workers, jobs, &l.Options)
 		}
-		return queue.Work(ctx, w.Space, w.app.Workers, w.Tasks())
+		setup, err := n.setup(own, app.Workers)
+		if err != nil {
+			return err
+		}
+		return join(ctx, conn, setup, *spool, l.Options)
+	}
+	app.Run(func(ctx context.Context) error {
+		if swarm.CheckName(l.Name) != nil || len(app.Args) > 0 {
+			return cli.UsageError("work takes no job or file, and a -name of letters, digits and hyphens")
+		}
+		return swarm.Attend(ctx, l.url, l.access, *patience, work, &l.Options)
 	})
-	return group.Wait()
 }
 
 // setup poses the problem of a notice, if it is this program's to play.
-func (w *worker) setup(n notice) (*hunt.Setup, error) {
+func (n notice) setup(own search.Problem, workers int) (*search.Setup, error) {
 	switch {
-	case n.Own && (w.Own == nil || n.Problem.Game != w.Game):
+	case n.Own && (own.Own == nil || n.Problem.Game != own.Game):
 		return nil, fmt.Errorf("the job is a search of the program %q; run that with the word work", n.Problem.Game)
 	case n.Own:
-		if err := n.Problem.Adopt(w.Own); err != nil {
+		if err := n.Problem.Adopt(own.Own); err != nil {
 			return nil, err
 		}
-	case w.Own != nil:
+	case own.Own != nil:
 		return nil, fmt.Errorf("the job is a search of the program %q; it needs swarm work", n.Problem.Game)
 	}
-	setup, err := n.Problem.Setup(rand.Uint64(), w.app.Workers)
-	if err == nil && setup.Game.Name != n.GameName {
+	setup, err := n.Problem.Setup(rand.Uint64(), workers)
+	if err != nil {
+		return nil, cli.UsageError(err.Error())
+	}
+	if setup.Game.Name != n.GameName {
 		return nil, fmt.Errorf("the job is %q, and this program makes %q of its flags", n.GameName, setup.Game.Name)
 	}
-	return setup, err
+	// A find waits for the turns dealt before it, so few are dealt ahead.
+	setup.Options.Starts, setup.Options.Agents = n.Starts, 2*workers
+	return setup, nil
 }
 
-func (w *worker) search(ctx context.Context, n notice) error {
-	setup, err := w.setup(n)
-	if err != nil {
-		return err
-	}
-	client, err := swarm.Join(w.JetStream, setup.Game, w.spool, w.swarmOptions(setup))
+func join(ctx context.Context, conn *swarm.Conn, setup *search.Setup, spool string, options swarm.Options) error {
+	options.Guide = setup.Guide
+	client, err := swarm.Join(conn, setup.Game, spool, &options)
 	if err != nil {
 		return err
 	}
@@ -176,8 +84,7 @@ func (w *worker) search(ctx context.Context, n notice) error {
 	if guide := client.Guide(); guide != nil {
 		setup.UseGuide(guide)
 	}
-	// A find waits for the turns dealt before it, so few are dealt ahead.
-	setup.Options.Repository, setup.Options.Starts, setup.Options.Agents = client, n.Starts, 2*w.app.Workers
+	setup.Options.Repository = client
 	_, err = hopper.Search(ctx, setup.Game, &setup.Options)
 	return err
 }

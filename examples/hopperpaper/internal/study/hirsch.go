@@ -6,10 +6,11 @@ import (
 	"math"
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
-	"github.com/facetwork/facetwork/examples/internal/hunt"
+	"github.com/facetwork/facetwork/examples/internal/searching"
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/hopper/search"
 )
 
 // A specimen is a prismatoid with a name.
@@ -34,7 +35,7 @@ type find struct {
 
 // prismatoid searches for width 6 with at most the given vertices.
 func (s *study) prismatoid(ctx context.Context, vertices, offset int) (find, error) {
-	setup, result, err := s.search(ctx, hunt.Problem{Game: hunt.Hirsch, Dim: 5, Size: vertices}, offset)
+	setup, result, err := s.search(ctx, search.Problem{Game: search.Hirsch, Dim: 5, Size: vertices}, offset)
 	if err != nil {
 		return find{}, err
 	}
@@ -43,7 +44,7 @@ func (s *study) prismatoid(ctx context.Context, vertices, offset int) (find, err
 		return find{}, err
 	}
 	q, err := newSpecimen("this run", p)
-	return find{q, result, setup.History(result)}, err
+	return find{q, result, searching.History(setup, result)}, err
 }
 
 func (s *study) hirsch(ctx context.Context) error {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/facetwork/facetwork/examples/internal/hunt"
+	"github.com/facetwork/facetwork/hopper/search"
 )
 
 func (s *study) monotone(ctx context.Context) error {
@@ -12,7 +12,7 @@ func (s *study) monotone(ctx context.Context) error {
 		"The upper bounds are those that the paper quotes; in dimension 5 they are the most vertices that such a polytope has. A path that reaches one settles f.",
 		"(n,d)", "before the paper", "paper", "ours", "upper bound", "seconds", "evaluations")
 	for _, c := range []struct{ facets, dim, before, paper, upper int }{{9, 5, 1, 30, 30}, {10, 5, 40, 41, 42}, {11, 5, 32, 55, 56}, {9, 6, 27, 29, 29}} {
-		problem := hunt.Problem{Game: hunt.Monotone, Size: c.facets, Dim: c.dim, Goal: c.upper}
+		problem := search.Problem{Game: search.Monotone, Size: c.facets, Dim: c.dim, Goal: c.upper}
 		if c.facets == 11 && !s.Open {
 			problem.Goal = c.paper
 		}
@@ -39,7 +39,7 @@ func (s *study) neighbourly(ctx context.Context) error {
 		"It gives no coordinates or counts. Such polytopes were known before it.", "(n,d)", "found, and not cyclic", "seconds", "evaluations")
 	sizes, found := [][2]int{{10, 6}, {11, 6}, {12, 6}, {13, 6}, {12, 8}, {13, 8}}, 0
 	for _, c := range sizes {
-		_, result, err := s.search(ctx, hunt.Problem{Game: hunt.Neighbourly, Size: c[0], Dim: c[1]}, 0)
+		_, result, err := s.search(ctx, search.Problem{Game: search.Neighbourly, Size: c[0], Dim: c[1]}, 0)
 		if err != nil {
 			return err
 		}

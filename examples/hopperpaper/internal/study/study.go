@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/facetwork/facetwork/examples/internal/hunt"
 	"github.com/facetwork/facetwork/examples/internal/page"
 	"github.com/facetwork/facetwork/hopper"
+	"github.com/facetwork/facetwork/hopper/search"
 )
 
 // A Budget says how much work a run does.
@@ -63,7 +63,7 @@ func Run(ctx context.Context, opts Options) (*page.Report, error) {
 }
 
 // search plays a problem with the run's seed plus an offset. The result has a find.
-func (s *study) search(ctx context.Context, p hunt.Problem, offset int) (*hunt.Setup, hopper.Result, error) {
+func (s *study) search(ctx context.Context, p search.Problem, offset int) (*search.Setup, hopper.Result, error) {
 	setup, err := p.Setup(s.Seed+uint64(offset), s.Workers)
 	if err != nil {
 		return nil, hopper.Result{}, err

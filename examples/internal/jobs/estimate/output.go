@@ -1,10 +1,12 @@
 package estimate
 
 import (
+	"context"
 	"math"
 	"math/big"
 
 	"github.com/facetwork/facetwork/estimate"
+	"github.com/facetwork/facetwork/estimate/batch"
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/lattice"
@@ -12,30 +14,41 @@ import (
 	"github.com/facetwork/facetwork/triangulate"
 )
 
-func (p *program) columns() []cli.Column {
-	columns := []cli.Column{
-		{Key: "line", Width: 6}, {Key: "lattice"}, {Key: "h11"}, {Key: "h21"}, {Key: "method", Width: -7},
-		{Key: "exact", Width: 9}, {Key: "log10_lower"}, {Key: "log10_low"}, {Key: "log10_estimate"}, {Key: "log10_high"},
-		{Key: "log10_upper"}, {Key: "log10_confident_lower"},
+func (p *program) printEntry(e batch.Entry) error {
+	row := p.newRow(e.Record, e.Polytope, e.Result.Hodge)
+	setNumber(row, e.Result.Number)
+	row.String("lower_by", string(e.Result.Lower.Proof))
+	row.String("upper_by", string(e.Result.Upper.Proof))
+	if e.Centre != nil {
+		cli.SetJSON(row, "reflexive_about", e.Centre)
 	}
-	if p.options.Classes {
-		for _, key := range []string{"classes", "two_face", "log10_two_face", "log10_two_face_stderr"} {
-			columns = append(columns, cli.Column{Key: key})
-		}
-	}
-	return columns
+	setTwoFaces(row, e.Result.TwoFace, e.Result.Classes)
+	return p.table.Print(row)
 }
 
-func (p *program) describe(r polyio.Record, polytope *lattice.Polytope, centre lattice.Point, result estimate.Result) outcome {
-	row := p.newRow(r, polytope, result.Hodge)
-	setNumber(row, result.Number)
-	row.String("lower_by", string(result.Lower.Proof))
-	row.String("upper_by", string(result.Upper.Proof))
-	if centre != nil {
-		row.Ints("reflexive_about", centre)
+func (p *program) predictOne(ctx context.Context, r polyio.Record) (*cli.Row, error) {
+	polytope, centre, err := r.Reflexive(ctx, p.source.Filter, p.source.Warn)
+	if polytope == nil {
+		return nil, err
 	}
-	setTwoFaces(row, result.TwoFace, result.Classes)
-	return outcome{row, result}
+	options := p.prediction
+	options.Side = r.Side
+	result, err := estimate.Predict(ctx, polytope, &options)
+	if err != nil {
+		return nil, err
+	}
+	row := p.newRow(r, polytope, result.Hodge)
+	row.String("learned", string(result.Validity))
+	row.Float("log10_facet_product", result.Log10FacetProduct, 3, math.Round)
+	row.Float("log10_product_low", result.Low, 3, math.Floor)
+	row.Float("log10_product_high", result.High, 3, math.Ceil)
+	if result.Proven != nil {
+		setNumber(row, *result.Proven)
+	}
+	if centre != nil {
+		cli.SetJSON(row, "reflexive_about", centre)
+	}
+	return row, nil
 }
 
 func (p *program) newRow(r polyio.Record, polytope *lattice.Polytope, hodge lattice.Hodge) *cli.Row {
@@ -50,9 +63,7 @@ func (p *program) newRow(r polyio.Record, polytope *lattice.Polytope, hodge latt
 
 func setNumber(row *cli.Row, n estimate.Number) {
 	row.String("method", string(n.Method))
-	if n.Exact != nil {
-		row.String("exact", n.Exact.String())
-	}
+	row.Big("exact", n.Exact)
 	setRanges(row, "log10", n)
 	row.Float("log10_estimate", n.Log10, 3, math.Round)
 	if n.Sampler != "" {
@@ -78,33 +89,22 @@ func setTwoFaces(row *cli.Row, n *estimate.Number, classes *big.Int) {
 	if n == nil {
 		return
 	}
-	if classes != nil {
-		row.String("classes", classes.String())
-	}
-	if n.Exact != nil {
-		row.String("two_face", n.Exact.String())
-	}
+	row.Big("classes", classes)
+	row.Big("two_face", n.Exact)
 	row.Float("log10_two_face", n.Log10, 3, math.Round)
 	setRanges(row, "log10_two_face", *n)
 }
 
-func (p *program) print(o outcome) error {
-	if o.row != nil {
-		p.total.Add(o.result)
-	}
-	return p.table.Print(o.row)
-}
-
-func (p *program) printTotal() error {
+func (p *program) printTotal(total *estimate.Total) error {
 	row := p.table.NewRow()
 	row.Heading("total")
 	for _, method := range []estimate.Method{estimate.Exact, estimate.Sampled, estimate.Bounds} {
-		row.Int("polytopes_"+string(method), p.total.Polytopes[method])
+		row.Int("polytopes_"+string(method), total.Polytopes[method])
 	}
-	setNumber(row, p.total.Sum())
-	row.String("facet_product", p.total.FacetProduct().String())
+	setNumber(row, total.Sum())
+	row.Big("facet_product", total.FacetProduct())
 	if p.options.Classes {
-		setTwoFaces(row, p.total.TwoFace(), p.total.Classes())
+		setTwoFaces(row, total.TwoFace(), total.Classes())
 	}
 	return p.table.Print(row)
 }

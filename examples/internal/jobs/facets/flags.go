@@ -2,12 +2,18 @@ package facets
 
 import (
 	"errors"
+	"io"
+	"iter"
+	"path/filepath"
 	"strconv"
+	"strings"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 	"github.com/facetwork/facetwork/normalform"
 	"github.com/facetwork/facetwork/normalform/census"
+	"github.com/facetwork/facetwork/normalform/census/facetparquet"
 )
 
 type flags struct {
@@ -31,7 +37,8 @@ func (p *program) define() {
 		p.top, err = positive(v)
 		return err
 	})
-	f.Func("containing", "list the polytopes that have the facet with these `vertices`, such as [[0,0,0],[1,0,0],[0,1,0],[0,0,1]]", func(v string) error {
+	f.Func("containing", "list the polytopes that have the facet with these `vertices`, "+
+		"such as [[0,0,0],[1,0,0],[0,1,0],[0,0,1]]", func(v string) error {
 		form, err := census.ParseFacet(v)
 		p.containing = &form
 		return err
@@ -63,13 +70,8 @@ func positive(v string) (int, error) {
 }
 
 // listings counts the outputs that take the place of the summary.
-func (f *flags) listings() (n int) {
-	for _, asked := range []bool{f.top > 0, f.containing != nil, f.each, f.shards, f.csv == "-", f.parquet == "-"} {
-		if asked {
-			n++
-		}
-	}
-	return n
+func (f *flags) listings() int {
+	return cli.Count(f.top > 0, f.containing != nil, f.each, f.shards, f.csv == "-", f.parquet == "-")
 }
 
 func (f *flags) wantsSummary() bool { return f.listings() == 0 }
@@ -86,4 +88,31 @@ func (p *program) check() error {
 		return cli.UsageError("filters choose among the polytopes of input files, not among those in a store")
 	}
 	return p.nameExports()
+}
+
+type export struct {
+	format, path string
+	write        func(io.Writer, iter.Seq2[census.Facet, error]) error
+	file         *files.File
+}
+
+// nameExports refuses before a long run what would fail after it, and the slip of
+// giving a list of polytopes as the file to write.
+func (p *program) nameExports() (err error) {
+	p.Builtin = len(p.Args) == 0 && p.store == ""
+	p.Uses(p.store)
+	p.Uses(p.merge...)
+	formats := []export{{"csv", p.csv, census.WriteCSV, nil}, {"parquet", p.parquet, facetparquet.Write, nil}}
+	for _, e := range formats {
+		if e.file, err = p.NewFile("-"+e.format, e.path); err != nil {
+			return err
+		}
+		if e.file.HoldsData() && !strings.EqualFold(filepath.Ext(e.path), "."+e.format) {
+			return cli.Usagef("-%s %s exists, and is overwritten only if its name ends in .%[1]s", e.format, e.path)
+		}
+		if e.file != nil {
+			p.exports = append(p.exports, e)
+		}
+	}
+	return nil
 }

@@ -13,12 +13,9 @@ import (
 )
 
 func (p *program) printSummary(s census.Summary, complete bool) error {
-	columns := []cli.Column{
-		{Key: "polytopes", Width: 10}, {Key: "facets", Width: 11}, {Key: "unique", Width: 9},
-		{Key: "lattice"}, {Key: "complete"}, {Key: "repeats"},
-	}
+	columns := []string{"polytopes:10", "facets:11", "unique:9", "lattice", "complete", "repeats"}
 	if s.Undecided > 0 {
-		columns = append(columns, cli.Column{Key: "undecided"})
+		columns = append(columns, "undecided")
 	}
 	totals := p.NewTable(columns...)
 	row := totals.NewRow()
@@ -28,8 +25,8 @@ func (p *program) printSummary(s census.Summary, complete bool) error {
 	if s.NewByH11 == nil {
 		p.Warn("the store mixes dimensions, so there is no table by h11; -csv gives each facet's")
 	} else {
-		row.Append("new_by_h11", histogram(s.NewByH11))
-		row.Append("polytopes_by_h11", histogram(s.PolytopesByH11))
+		row.Raw("new_by_h11", histogram(s.NewByH11))
+		row.Raw("polytopes_by_h11", histogram(s.PolytopesByH11))
 	}
 	var sides []string
 	for _, side := range []lattice.Side{lattice.M, lattice.N} {
@@ -48,7 +45,7 @@ func (p *program) printSummary(s census.Summary, complete bool) error {
 	}
 
 	_, err := fmt.Fprintln(p.Out)
-	table := p.NewTable(cli.Column{Key: "h11", Width: 10}, cli.Column{Key: "polytopes", Width: 11}, cli.Column{Key: "new", Width: 9})
+	table := p.NewTable("h11:10", "polytopes:11", "new:9")
 	for _, h := range slices.Sorted(maps.Keys(s.PolytopesByH11)) {
 		row := table.NewRow()
 		row.Int("h11", h)
@@ -60,19 +57,16 @@ func (p *program) printSummary(s census.Summary, complete bool) error {
 }
 
 // histogram writes a JSON object with its keys in numerical order.
-func histogram(counts map[int]int64) func([]byte) []byte {
-	return func(b []byte) []byte {
-		var cells []string
-		for _, h := range slices.Sorted(maps.Keys(counts)) {
-			cells = append(cells, fmt.Sprintf(`"%d":%d`, h, counts[h]))
-		}
-		return fmt.Appendf(b, "{%s}", strings.Join(cells, ","))
+func histogram(counts map[int]int64) string {
+	var cells []string
+	for _, h := range slices.Sorted(maps.Keys(counts)) {
+		cells = append(cells, fmt.Sprintf(`"%d":%d`, h, counts[h]))
 	}
+	return "{" + strings.Join(cells, ",") + "}"
 }
 
 func (p *program) printFacets(facets []census.Facet) (err error) {
-	table := p.NewTable(cli.Column{Key: "count", Width: 11}, cli.Column{Key: "polytopes", Width: 10},
-		cli.Column{Key: "first_h11"}, cli.Column{Key: "vertices", Width: -1})
+	table := p.NewTable("count:11", "polytopes:10", "first_h11", "vertices:-1")
 	for _, f := range facets {
 		row := table.NewRow()
 		row.Int("count", int(f.Count))
@@ -85,9 +79,9 @@ func (p *program) printFacets(facets []census.Facet) (err error) {
 }
 
 func (p *program) printShards(shards []store.Shard) (err error) {
-	table := p.NewTable(cli.Column{Key: "shard"}, cli.Column{Key: "records", Width: 10}, cli.Column{Key: "polytopes", Width: 10},
-		cli.Column{Key: "complete"}, cli.Column{Key: "checked"},
-		cli.Column{Key: "filter", Width: -12}, cli.Column{Key: "file", Width: -1})
+	table := p.NewTable("shard", "records:10", "polytopes:10",
+		"complete", "checked",
+		"filter:-12", "file:-1")
 	for _, s := range shards {
 		row := table.NewRow()
 		row.Int("shard", s.ID)
@@ -103,8 +97,7 @@ func (p *program) printShards(shards []store.Shard) (err error) {
 }
 
 func (p *program) occurrencePrinter() func(store.Occurrence) error {
-	table := p.NewTable(cli.Column{Key: "line", Width: 10}, cli.Column{Key: "lattice"}, cli.Column{Key: "h11"},
-		cli.Column{Key: "multiplicity"}, cli.Column{Key: "file", Width: -1})
+	table := p.NewTable("line:10", "lattice", "h11", "multiplicity", "file:-1")
 	return func(o store.Occurrence) error {
 		row := table.NewRow()
 		row.Int("line", o.Line)
@@ -122,22 +115,22 @@ func (p *program) occurrencePrinter() func(store.Occurrence) error {
 // entryPrinter returns what -each or -containing does with a polytope as it is read.
 func (p *program) entryPrinter() func(census.Entry) error {
 	printOccurrence := p.occurrencePrinter()
-	table := p.NewTable(cli.Column{Key: "line", Width: 6}, cli.Column{Key: "lattice"}, cli.Column{Key: "h11"},
-		cli.Column{Key: "facets"}, cli.Column{Key: "unique"}, cli.Column{Key: "multiplicities", Width: -1})
+	table := p.NewTable("line:6", "lattice", "h11", "facets", "unique", "multiplicities:-1")
 	return func(e census.Entry) error {
-		total := 0
+		total, counts, forms := 0, []int{}, []string{}
 		for _, m := range e.Facets {
-			if total += m.Count; p.containing != nil && m.Form == *p.containing {
-				return printOccurrence(store.Occurrence{Shard: &store.Shard{Name: e.Record.File}, Line: e.Record.Line, Side: e.Side, H11: e.H11, Multiplicity: m.Count})
+			if p.containing != nil && m.Form == *p.containing {
+				return printOccurrence(store.Occurrence{
+					Shard: &store.Shard{Name: e.Record.File}, Line: e.Record.Line,
+					Side: e.Side, H11: e.H11, Multiplicity: m.Count,
+				})
+			}
+			if p.each {
+				total, counts, forms = total+m.Count, append(counts, m.Count), append(forms, m.Form.String())
 			}
 		}
-		if !p.each || e.Facets == nil {
+		if total == 0 {
 			return nil
-		}
-		var counts []int64
-		var forms []string
-		for _, m := range e.Facets {
-			counts, forms = append(counts, int64(m.Count)), append(forms, m.Form.String())
 		}
 		row := table.NewRow()
 		row.Int("line", e.Record.Line)
@@ -145,8 +138,8 @@ func (p *program) entryPrinter() func(census.Entry) error {
 		row.Int("h11", e.H11)
 		row.Int("facets", total)
 		row.Int("unique", len(e.Facets))
-		row.Ints("multiplicities", counts)
-		row.Append("forms", func(b []byte) []byte { return fmt.Appendf(b, "[%s]", strings.Join(forms, ",")) })
+		cli.SetJSON(row, "multiplicities", counts)
+		row.Raw("forms", "["+strings.Join(forms, ",")+"]")
 		row.String("file", e.Record.File)
 		return table.Print(row)
 	}

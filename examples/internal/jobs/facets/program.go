@@ -14,7 +14,8 @@ import (
 )
 
 // Well-known hypersurfaces in weighted projective spaces, from the quintic on.
-const builtin = "5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 1 1 4\n10 1 1 1 2 5\n8 1 1 2 2 2\n12 1 1 2 2 6\n18 1 1 1 6 9\n24 1 1 2 8 12\n"
+const builtin = "5 1 1 1 1 1\n6 1 1 1 1 2\n8 1 1 1 1 4\n10 1 1 1 2 5\n8 1 1 2 2 2\n12 1 1 2 2 6\n" +
+	"18 1 1 1 6 9\n24 1 1 2 8 12\n"
 
 const description = `Counts the distinct facets of the N polytopes of the files (- is standard input),
 or of eight well-known weight systems. A polytope counts once, however often it is
@@ -25,12 +26,13 @@ type program struct {
 	*cli.App
 	flags
 	source  *input.Source
+	remote  census.Remote
 	exports []export
 }
 
-// Program returns the program with its flags, and its job.
-func Program() (*cli.App, func(context.Context) error) {
-	p := &program{App: cli.New("facets", "[flags] [FILE...]", description)}
+// Program returns the program with its flags, and its job. remote may be nil.
+func Program(remote census.Remote) (*cli.App, func(context.Context) error) {
+	p := &program{App: cli.New("facets", "[flags] [FILE...]", description), remote: remote}
 	p.source = input.New(p.App, builtin).AddPolytopeFlags()
 	p.define()
 	return p.App, func(ctx context.Context) error {
@@ -45,7 +47,9 @@ func Program() (*cli.App, func(context.Context) error) {
 }
 
 func (p *program) options() *census.Options {
-	return &census.Options{Workers: p.Tasks(), Remote: p.Remote, Filter: p.source.Filter, Progress: p.Progress("polytopes"), Warn: p.Warn}
+	return &census.Options{
+		Workers: p.Tasks, Remote: p.remote, Filter: p.source.Filter, Progress: p.Progress("polytopes"), Warn: p.Warn,
+	}
 }
 
 func (p *program) inMemory(ctx context.Context) error {
@@ -94,10 +98,15 @@ func (p *program) keepUnfinished(c *census.Census, cause error) error {
 	return err
 }
 
-// report does what needs only the distinct facets.
+// report does what needs only the distinct facets. Those of an unfinished census replace no file.
 func (p *program) report(facets iter.Seq2[census.Facet, error], complete bool) error {
-	if err := p.export(facets, complete); err != nil || p.top == 0 {
-		return err
+	for _, e := range p.exports {
+		if err := e.file.Save(complete, func(w io.Writer) error { return e.write(w, facets) }); err != nil {
+			return err
+		}
+	}
+	if p.top == 0 {
+		return nil
 	}
 	best, err := census.MostCommon(facets, p.top)
 	if err != nil {

@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 
-	"github.com/facetwork/facetwork/internal/outfile"
-	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 	"github.com/facetwork/facetwork/normalform/census/store"
 )
 
@@ -46,12 +44,12 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 	if len(p.Args)+len(p.merge) == 0 {
 		return nil
 	}
-	files, tried := p.Args, map[int]bool{}
+	tried := map[int]bool{}
 	if err := p.checkOldShards(ctx, s, tried); err != nil {
 		return err
 	}
 	for _, path := range p.merge {
-		if outfile.Same(path, p.store) {
+		if files.Same(path, p.store) {
 			return fmt.Errorf("%s: a store cannot be merged into itself", path)
 		}
 		other, err := store.OpenReadOnly(path)
@@ -69,9 +67,9 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 			return err
 		}
 	}
-	for _, path := range files {
+	for _, path := range p.Args {
 		options := &store.Options{Options: *p.options(), CommitEvery: p.commitEvery}
-		shard, added, err := s.Add(ctx, shardName(path), p.recordsOf(path), options)
+		shard, added, err := s.Add(ctx, shardName(path), p.source.RecordsOf(path), options)
 		if err != nil {
 			return err
 		}
@@ -80,12 +78,6 @@ func (p *program) change(ctx context.Context, s *store.Store) error {
 		}
 	}
 	return nil
-}
-
-// recordsOf reads one file, since each is a shard of its own.
-func (p *program) recordsOf(path string) iter.Seq2[polyio.Record, error] {
-	p.Args = []string{path}
-	return p.source.Records()
 }
 
 // checkOldShards reads again the lists of unchecked shards, if they are where they were.
@@ -102,9 +94,11 @@ func (p *program) checkOldShards(ctx context.Context, s *store.Store, tried map[
 		p.Warn(fmt.Sprintf("reading %v again, once, since the release that counted it did not look for repeats", shard))
 		options := p.options()
 		options.Warn = nil
-		if err := s.Check(ctx, shard.ID, p.recordsOf(shard.Name), options); ctx.Err() != nil {
+		err := s.Check(ctx, shard.ID, p.source.RecordsOf(shard.Name), options)
+		if ctx.Err() != nil {
 			return context.Cause(ctx)
-		} else if err != nil {
+		}
+		if err != nil {
 			p.Warn(fmt.Sprintf("%v stays unchecked: %v", shard, err))
 		}
 	}

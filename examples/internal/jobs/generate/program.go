@@ -11,11 +11,9 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 	"github.com/facetwork/facetwork/normalform/reflexive"
 )
 
@@ -32,17 +30,20 @@ type program struct {
 	*cli.App
 	dim, minH11, maxH11, sample int
 	out, checkpoint             string
+	remote                      reflexive.Remote
 }
 
-// Program returns the program with its flags, and its job.
-func Program() (*cli.App, func(context.Context) error) {
-	p := program{App: cli.NewWithoutJSON("generate", "[flags]", description)}
+// Program returns the program with its flags, and its job. remote may be nil.
+func Program(remote reflexive.Remote) (*cli.App, func(context.Context) error) {
+	p := program{App: cli.NewWithoutJSON("generate", "[flags]", description), remote: remote}
 	p.Flags.IntVar(&p.dim, "dim", 4, "dimension: 2, 3 or 4")
 	p.Flags.IntVar(&p.minH11, "min-h11", 1, "least h11 (with -sample, -max-h11 unless given)")
-	p.Flags.IntVar(&p.maxH11, "max-h11", 0, fmt.Sprintf("greatest h11 (default: in dimension 4, %d or -min-h11; below it, all)", defaultH11))
+	p.Flags.IntVar(&p.maxH11, "max-h11", 0,
+		fmt.Sprintf("greatest h11 (default: in dimension 4, %d or -min-h11; below it, all)", defaultH11))
 	p.Flags.IntVar(&p.sample, "sample", 0, "draw this `number` of polytopes of each h11 at random, in dimension 4")
 	p.Flags.StringVar(&p.out, "out", "", "write to this `file`, gzipped if it ends in .gz, instead of standard output")
-	p.Flags.StringVar(&p.checkpoint, "checkpoint", "", fmt.Sprintf("keep the search in this `file`, and resume from it (default from h11 = %d: a file in the user's cache, removed at the end)", longH11))
+	p.Flags.StringVar(&p.checkpoint, "checkpoint", "", fmt.Sprintf("keep the search in this `file`, and resume from it "+
+		"(default from h11 = %d: a file in the user's cache, removed at the end)", longH11))
 	return p.App, p.run
 }
 
@@ -65,7 +66,8 @@ func (p *program) settleFlags() error {
 	given := map[string]bool{}
 	p.Flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	if !given["max-h11"] {
-		if p.maxH11 = max(defaultH11, p.minH11); p.dim < 4 {
+		p.maxH11 = max(defaultH11, p.minH11)
+		if p.dim < 4 {
 			p.maxH11 = math.MaxInt32
 		}
 	}
@@ -74,14 +76,14 @@ func (p *program) settleFlags() error {
 	}
 	switch {
 	case len(p.Args) > 0:
-		return cli.UsageError(fmt.Sprintf("there is no input, so %q is not understood; -out names the output", p.Args[0]))
+		return cli.Usagef("there is no input, so %q is not understood; -out names the output", p.Args[0])
 	case p.dim < 2 || p.dim > 4:
 		return cli.UsageError("-dim must be 2, 3 or 4")
 	case p.minH11 < 1 || p.maxH11 < p.minH11:
 		return cli.UsageError("-min-h11 and -max-h11 must be positive and in order")
 	case given["sample"] && (p.sample < 1 || p.dim != 4 || p.checkpoint != ""):
 		return cli.UsageError("-sample needs a positive number and dimension 4, and keeps no checkpoint")
-	case given["sample"] && p.Remote != nil:
+	case given["sample"] && p.remote != nil:
 		return cli.UsageError("-sample runs on one machine, so leave swarm out")
 	}
 	return nil
@@ -91,11 +93,12 @@ func (p *program) options(label string) *reflexive.Options {
 	return &reflexive.Options{Workers: p.Workers, Seed: p.Seed, Checkpoint: p.checkpoint, Progress: p.Progress(label)}
 }
 
-func (p *program) generate(ctx context.Context, out *cli.File) error {
+func (p *program) generate(ctx context.Context, out *files.File) error {
 	temporary := p.checkpoint == "" && p.dim == 4 && p.maxH11 >= longH11
 	if temporary {
 		cache, err := os.UserCacheDir()
-		if cache = filepath.Join(cache, "facetwork"); err == nil {
+		cache = filepath.Join(cache, "facetwork")
+		if err == nil {
 			err = os.MkdirAll(cache, 0o755)
 		}
 		if err != nil {
@@ -104,15 +107,11 @@ func (p *program) generate(ctx context.Context, out *cli.File) error {
 		p.checkpoint = filepath.Join(cache, fmt.Sprintf("generate-h11-%d.checkpoint", p.maxH11))
 	}
 	search := p.options("searching")
-	search.Workers, search.Remote = p.Tasks(), p.Remote
+	search.Workers, search.Remote = p.Tasks, p.remote
 	list, err := reflexive.Generate(ctx, p.dim, p.minH11, p.maxH11, search)
 	if list != nil {
 		// A list above the published counts is unchecked, but not known to be short.
-		write := out.Write
-		if errors.Is(err, reflexive.ErrShort) {
-			write = out.WritePartial
-		}
-		if failure := write(p.records(ctx, list)); failure != nil {
+		if failure := out.Save(!errors.Is(err, reflexive.ErrShort), p.records(ctx, list)); failure != nil {
 			list, err = nil, errors.Join(err, failure)
 		}
 	}
@@ -131,7 +130,7 @@ func (p *program) generate(ctx context.Context, out *cli.File) error {
 	return err
 }
 
-func (p *program) drawSample(ctx context.Context, out *cli.File) error {
+func (p *program) drawSample(ctx context.Context, out *files.File) error {
 	list, err := reflexive.Sample(ctx, p.sample, p.minH11, p.maxH11, p.options("sampling"))
 	if list == nil {
 		return err
@@ -140,19 +139,10 @@ func (p *program) drawSample(ctx context.Context, out *cli.File) error {
 		err = fmt.Errorf("%w; the sample has only %d polytopes", err, list.Len())
 	}
 	// What was drawn is worth keeping after Ctrl-C, and quick to write.
-	return errors.Join(err, out.Save(err, p.records(context.WithoutCancel(ctx), list)))
+	return errors.Join(err, out.Save(err == nil, p.records(context.WithoutCancel(ctx), list)))
 }
 
 // records returns the function that writes a list as -out asks.
 func (p *program) records(ctx context.Context, list *reflexive.List) func(io.Writer) error {
-	return func(w io.Writer) error {
-		if !strings.HasSuffix(p.out, ".gz") {
-			return list.WriteKS(ctx, w, p.options("writing"))
-		}
-		z := gzip.NewWriter(w)
-		if err := list.WriteKS(ctx, z, p.options("writing")); err != nil {
-			return err
-		}
-		return z.Close()
-	}
+	return files.Gzipped(p.out, func(w io.Writer) error { return list.WriteKS(ctx, w, p.options("writing")) })
 }

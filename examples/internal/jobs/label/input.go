@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
-	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/features"
+	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform/census"
 )
 
@@ -20,13 +19,12 @@ func (p *program) facets(ctx context.Context) ([]features.Facet, error) {
 	case len(p.Args) > 1:
 		return nil, cli.UsageError("name one census file; for files of points, pass -from polytopes")
 	}
-	file, err := open(p.Args[0])
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // only read
+	return cli.Read(p.Args[0], func(r io.Reader, name string) ([]features.Facet, error) { return p.drawFrom(ctx, r, name) })
+}
+
+func (p *program) drawFrom(ctx context.Context, file io.Reader, name string) ([]features.Facet, error) {
 	rows := func(yield func(census.Facet, error) bool) {
-		for f, err := range census.ReadCSV(file, p.Args[0]) {
+		for f, err := range census.ReadCSV(file, name) {
 			if err != nil {
 				err = fmt.Errorf("%w (for input other than a census, see -from)", err)
 			} else {
@@ -48,35 +46,23 @@ func (p *program) polytopes(ctx context.Context) ([]features.Facet, error) {
 			return nil, err
 		}
 		var facet features.Facet
-		record.MaybeHomogeneous = false // A facet is taken in its own span, which a constant coordinate does not change.
-		polytope, err := p.source.Polytope(ctx, record)
+		// A facet is taken in its own span, which a constant coordinate does not change.
+		polytope, err := lattice.Hull(ctx, record.Points)
 		if err == nil {
 			facet, err = features.NewFacet(polytope)
 		}
 		if err != nil {
-			return nil, input.At(ctx, record, err)
+			return nil, record.At(ctx, err)
 		}
 		facets = append(facets, facet)
 	}
 	return facets, nil
 }
 
-func readLabelled(name string) ([]features.Sample, error) {
-	file, err := open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // only read
+func readLabelled(file io.Reader, name string) ([]features.Sample, error) {
 	samples, err := features.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return samples, nil
-}
-
-func open(name string) (io.ReadCloser, error) {
-	if name == "-" {
-		return io.NopCloser(os.Stdin), nil
-	}
-	return os.Open(name)
 }

@@ -19,16 +19,12 @@ type output struct {
 
 func (p *program) newOutput() *output {
 	if p.summary || p.out != "" {
-		return &output{summary: true, table: p.NewTable(
-			cli.Column{Key: "dim"}, cli.Column{Key: "first_h11"}, cli.Column{Key: "facets", Width: 7},
-			cli.Column{Key: "sampled"}, cli.Column{Key: "h11_bounds"}, cli.Column{Key: "mean_ln", Width: 8},
-			cli.Column{Key: "stddev_ln"}, cli.Column{Key: "max_ln", Width: 8}, cli.Column{Key: "max_stderr"})}
+		return &output{summary: true, table: p.NewTable("dim", "first_h11", "facets:7", "sampled", "h11_bounds",
+			"mean_ln:8", "stddev_ln", "max_ln:8", "max_stderr")}
 	}
 	return &output{
-		sets: map[int]features.Set{2: features.Paper2D(), 3: features.Paper3D().WithoutH11()},
-		table: p.NewTable(
-			cli.Column{Key: "dim"}, cli.Column{Key: "first_h11"}, cli.Column{Key: "h11_is_bound"}, cli.Column{Key: "count", Width: 12},
-			cli.Column{Key: "ln", Width: 8}, cli.Column{Key: "ln_stderr"}, cli.Column{Key: "normal_form", Width: -1}),
+		sets:  map[int]features.Set{2: features.Paper2D(), 3: features.Paper3D().WithoutH11()},
+		table: p.NewTable("dim", "first_h11", "h11_is_bound", "count:12", "ln:8", "ln_stderr", "normal_form:-1"),
 	}
 }
 
@@ -40,7 +36,8 @@ func (o *output) addAll(samples []features.Sample, err error) error {
 }
 
 func (o *output) add(s features.Sample) error {
-	if o.added++; o.summary {
+	o.added++
+	if o.summary {
 		o.samples = append(o.samples, s)
 		return nil
 	}
@@ -62,7 +59,7 @@ func (o *output) add(s features.Sample) error {
 		return err
 	}
 	for i, f := range set {
-		row.Append(f.Name, func(b []byte) []byte { return strconv.AppendFloat(b, vector[i], 'f', -1, 64) })
+		row.Raw(f.Name, strconv.FormatFloat(vector[i], 'f', -1, 64))
 	}
 	row.Text("normal_form", s.Form.AppendText)
 	return o.table.Print(row)

@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/facetwork/facetwork/examples/internal/cli"
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/dataset"
 	"github.com/facetwork/facetwork/features/labelstore"
-	"github.com/facetwork/facetwork/internal/outfile"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 	"github.com/facetwork/facetwork/normalform/census"
 )
 
@@ -24,25 +23,32 @@ type program struct {
 	*cli.App
 	source           *input.Source
 	from, store, out string
-	file             *cli.File
+	file             *files.File
 	complete         int
 	summary          bool
 	draw             features.DrawOptions
 	options          features.Options
 }
 
-// Program returns the program with its flags, and its job.
-func Program() (*cli.App, func(context.Context) error) {
+// Program returns the program with its flags, and its job. remote may be nil.
+func Program(remote features.Remote) (*cli.App, func(context.Context) error) {
 	p := &program{App: cli.New("label", "[flags] [FILE...]",
-		"Labels each facet of a census (- is standard input) with its number of fine triangulations,\nor with no file the example of the paper by Altman, Carifio, Halverson and Nelson.")}
-	p.source = input.New(p.App, paperFacet)
-	p.Flags.StringVar(&p.from, "from", "census", "`kind` of input: census (the CSV of facets), polytopes (polygons and 3-polytopes, each labelled\nas it is), labelled (files of -out), or shipped (no file: the data set that comes with Facetwork)")
-	p.Flags.IntVar(&p.complete, "complete", 0, "the census saw every polytope up to this `h11`; a first h11 past the next is marked as a bound")
+		"Labels each facet of a census (- is standard input) with its number of fine triangulations,\n"+
+			"or with no file the example of the paper by Altman, Carifio, Halverson and Nelson.")}
+	p.source, p.options.Remote = input.New(p.App, paperFacet), remote
+	p.Flags.StringVar(&p.from, "from", "census", "`kind` of input: census (the CSV of facets), "+
+		"polytopes (polygons and 3-polytopes, each labelled\nas it is), labelled (files of -out), "+
+		"or shipped (no file: the data set that comes with Facetwork)")
+	p.Flags.IntVar(&p.complete, "complete", 0,
+		"the census saw every polytope up to this `h11`; a first h11 past the next is marked as a bound")
 	p.Flags.IntVar(&p.draw.PerH11, "draw", 0, "label `n` facets of the census at each first h11, drawn by -seed (default: all)")
 	p.Flags.IntVar(&p.draw.AllUpTo, "all-up-to", 0, "with -draw, still label every facet up to this first `h11`")
-	p.Flags.Int64Var(&p.options.Budget, "budget", features.DefaultBudget, "sample a facet whose exact count needs more than `n` partial triangulations")
-	p.Flags.IntVar(&p.options.Width, "width", features.DefaultWidth, "`n` partial triangulations kept of each size when sampling; the error falls as its square root")
-	p.Flags.StringVar(&p.store, "store", "", "keep labels in this `file` and reuse those there (default with -out: its name plus .store)")
+	p.Flags.Int64Var(&p.options.Budget, "budget", features.DefaultBudget,
+		"sample a facet whose exact count needs more than `n` partial triangulations")
+	p.Flags.IntVar(&p.options.Width, "width", features.DefaultWidth,
+		"`n` partial triangulations kept of each size when sampling; the error falls as its square root")
+	p.Flags.StringVar(&p.store, "store", "",
+		"keep labels in this `file` and reuse those there (default with -out: its name plus .store)")
 	p.Flags.StringVar(&p.out, "out", "", "write the data set to this `file`, a gzipped CSV, and print its summary")
 	p.Flags.BoolVar(&p.summary, "summary", false, "print a row for each first h11 instead of each facet")
 	return p.App, p.run
@@ -59,7 +65,7 @@ func (p *program) run(ctx context.Context) error {
 		err = errors.Join(out.addAll(dataset.Polygons()), out.addAll(dataset.Facets()))
 	case "labelled":
 		for i := 0; i < len(p.Args) && err == nil; i++ {
-			err = out.addAll(readLabelled(p.Args[i]))
+			err = out.addAll(cli.Read(p.Args[i], readLabelled))
 		}
 	default:
 		err = p.label(ctx, out)
@@ -75,7 +81,7 @@ func (p *program) run(ctx context.Context) error {
 
 func (p *program) check() error {
 	labelling := p.from == "census" || p.from == "polytopes"
-	if p.store == "" && p.out != "" && p.out != "-" && !outfile.IsStream(p.out) && labelling {
+	if p.store == "" && p.out != "" && !(&files.File{Path: p.out}).IsStream() && labelling {
 		p.store = p.out + ".store"
 	}
 	switch {
@@ -86,7 +92,8 @@ func (p *program) check() error {
 	case p.from != "census" && (p.complete != 0 || p.draw.PerH11 != 0):
 		return cli.UsageError("-complete and -draw are for a census")
 	case min(p.complete, p.draw.PerH11, p.draw.AllUpTo) < 0 || p.options.Budget < 1 || p.options.Width < 1:
-		return cli.UsageError("-complete, -draw and -all-up-to must not be negative, and -budget and -width must be positive")
+		return cli.UsageError("-complete, -draw and -all-up-to must not be negative, " +
+			"and -budget and -width must be positive")
 	case p.draw.AllUpTo != 0 && p.draw.PerH11 == 0:
 		return cli.UsageError("-all-up-to goes with -draw")
 	}
@@ -100,22 +107,20 @@ func (p *program) nameFile() (err error) {
 		return err
 	}
 	if p.file.HoldsData() && isCensus(p.out) {
-		return cli.UsageError(fmt.Sprintf("-out %s would overwrite a census, which is this program's input", p.out))
+		return cli.Usagef("-out %s would overwrite a census, which is this program's input", p.out)
 	}
 	return nil
 }
 
 // isCensus sees what a comparison of files cannot: the input coming through a pipe.
 func isCensus(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }() // only read
-	for _, err := range census.ReadCSV(file, path) {
-		return err == nil
-	}
-	return false
+	is, _ := cli.Read(path, func(r io.Reader, name string) (bool, error) {
+		for _, err := range census.ReadCSV(r, name) {
+			return err == nil, nil
+		}
+		return false, nil
+	})
+	return is
 }
 
 func (p *program) label(ctx context.Context, out *output) (err error) {
@@ -132,8 +137,7 @@ func (p *program) label(ctx context.Context, out *output) (err error) {
 	if err != nil {
 		return err
 	}
-	p.options.Seed, p.options.Progress = p.Seed, p.Progress("facets")
-	p.options.Workers, p.options.Remote = p.Tasks(), p.Remote
+	p.options.Seed, p.options.Workers, p.options.Progress = p.Seed, p.Tasks, p.Progress("facets")
 	for sample, err := range labelAll(ctx, facets, &p.options) {
 		if err != nil && ctx.Err() != nil {
 			return fmt.Errorf("%w; %d of %d facets finished; %s", err, out.added, len(facets), advice)
