@@ -43,11 +43,9 @@ func (p *Polytope) Hodge(ctx context.Context, side Side) (Hodge, error) {
 	defer skeletonPool.Put(s)
 	if s.load(p) {
 		n, m := s.sides(side)
-		toric, extra, ok := n.divisors(m)
-		mirrorToric, mirrorExtra, mirrorOK := m.divisors(n)
-		if ok && mirrorOK {
-			return Hodge{H11: toric + extra, H21: mirrorToric + mirrorExtra, Favourable: extra == 0}, nil
-		}
+		toric, extra := n.divisors(m)
+		mirrorToric, mirrorExtra := m.divisors(n)
+		return Hodge{H11: toric + extra, H21: mirrorToric + mirrorExtra, Favourable: extra == 0}, nil
 	}
 	return p.hodgeByPoints(ctx, side)
 }
@@ -58,9 +56,8 @@ func (p *Polytope) H11(ctx context.Context, side Side) (int, error) {
 	defer skeletonPool.Put(s)
 	if s.load(p) {
 		n, m := s.sides(side)
-		if toric, extra, ok := n.divisors(m); ok {
-			return toric + extra, nil
-		}
+		toric, extra := n.divisors(m)
+		return toric + extra, nil
 	}
 	h, err := p.hodgeByPoints(ctx, side)
 	return h.H11, err

@@ -65,6 +65,10 @@ func appendMatrix(dst []byte, points []lattice.Point, text []byte) ([]byte, erro
 	dst = append(append(dst, text...), '\n')
 	for i := range dim {
 		for _, p := range points {
+			if x := p[i]; width == 4 && -9 <= x && x <= 9 { // nearly all numbers of a long list
+				dst = append(dst, ' ', ' ', " -"[x>>63&1], '0'+byte(max(x, -x)))
+				continue
+			}
 			digits := strconv.AppendInt(buf[:0], p[i], 10)
 			for range width - len(digits) {
 				dst = append(dst, ' ')

@@ -15,7 +15,7 @@ type ray struct {
 
 // cone is the double description of {x : p.x >= -1} over the points p cut so
 // far, homogenised. Unlike a general hull it is small enough to copy and cut
-// once more, which is the walk's commonest step.
+// once more, which is the walk's commonest step. BenchmarkAddPoint compares the two.
 type cone struct {
 	dim         int
 	rays, lines []ray
@@ -72,10 +72,8 @@ func (c *cone) appendVertices(dst []vec) []vec {
 // cut adds the inequality p.x >= -1. If last is set, it gives up, leaving the
 // cone broken, at the first new vertex that is no lattice point.
 func (c *cone) cut(p *vec, last bool) {
-	if c.broken = c.broken || c.cuts == 64 || !p.Within(maxPoint); c.broken {
-		return
-	}
-	if len(c.lines) > 0 && c.cutLine(p) {
+	c.broken = c.broken || c.cuts == 64 || !p.Within(maxPoint)
+	if c.broken || len(c.lines) > 0 && c.cutLine(p) {
 		return
 	}
 	old := c.rays
@@ -105,12 +103,14 @@ func (c *cone) cut(p *vec, last bool) {
 			if bits.OnesCount64(a.on) > simple && bits.OnesCount64(b.on) > simple && countOn(old, common) > 2 {
 				continue
 			}
-			r := c.combine(values[j], a, values[i], b)
-			if r.on = common | bit; last && r.w != 1 {
+			c.rays = append(c.rays, ray{})
+			r := &c.rays[len(c.rays)-1]
+			r.on = common | bit
+			c.combine(r, values[j], a, values[i], b)
+			if last && r.w != 1 {
 				c.broken = true
 				return
 			}
-			c.rays = append(c.rays, r)
 		}
 	}
 	rays := c.rays
@@ -150,11 +150,10 @@ func (c *cone) cutLine(p *vec) bool {
 		for _, list := range [2][]ray{c.lines, c.rays} {
 			for i := range list {
 				r := &list[i]
-				on := r.on | bit
 				if v := p.Dot(&r.x) + r.w; v != 0 {
-					*r = c.combine(s, r, v, &l)
+					c.combine(r, s, r, v, &l)
 				}
-				r.on = on
+				r.on |= bit
 			}
 		}
 		l.on = bit - 1
@@ -164,8 +163,8 @@ func (c *cone) cutLine(p *vec) bool {
 	return false
 }
 
-// combine returns s a - t b, made primitive.
-func (c *cone) combine(s int32, a *ray, t int32, b *ray) ray {
+// combine sets the coordinates of r to those of s a - t b, made primitive.
+func (c *cone) combine(r *ray, s int32, a *ray, t int32, b *ray) {
 	u, v := int64(s), int64(t)
 	w, x0, x1 := u*int64(a.w)-v*int64(b.w), u*int64(a.x[0])-v*int64(b.x[0]), u*int64(a.x[1])-v*int64(b.x[1])
 	x2, x3 := u*int64(a.x[2])-v*int64(b.x[2]), u*int64(a.x[3])-v*int64(b.x[3])
@@ -181,7 +180,6 @@ func (c *cone) combine(s int32, a *ray, t int32, b *ray) ray {
 	}
 	if uint64((w+maxRay)|(x0+maxRay)|(x1+maxRay)|(x2+maxRay)|(x3+maxRay)) >= 2*maxRay {
 		c.broken = true
-		return ray{}
 	}
-	return ray{x: vec{int32(x0), int32(x1), int32(x2), int32(x3)}, w: int32(w)}
+	r.w, r.x[0], r.x[1], r.x[2], r.x[3] = int32(w), int32(x0), int32(x1), int32(x2), int32(x3)
 }

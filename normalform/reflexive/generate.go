@@ -30,8 +30,19 @@ var (
 // in dimension 4.
 var (
 	publishedTotal = [...]int{2: 16, 3: 4319}
-	publishedByH11 = [MaxCheckedH11 + 1]int{1: 5, 36, 244, 1197, 4990, 17101, 50376, 128165, 285929, 568078, 1022264, 1685784, 2580222, 3697767, 5011933}
+	publishedByH11 = [MaxCheckedH11 + 1]int{
+		1: 5, 36, 244, 1197, 4990, 17101, 50376, 128165, 285929, 568078, 1022264, 1685784, 2580222, 3697767, 5011933,
+	}
 )
+
+// PublishedCount returns Kreuzer and Skarke's number of reflexive 4-polytopes with an h11
+// from 1 to [MaxCheckedH11], and 0 for any other.
+func PublishedCount(h11 int) int {
+	if h11 < 0 || h11 > MaxCheckedH11 {
+		return 0
+	}
+	return publishedByH11[h11]
+}
 
 // Below dimension 4 only the totals are published, so the walk there is always
 // for the whole list, under a bound that no polytope reaches.

@@ -135,3 +135,30 @@ func TestKeyIsInvariant(t *testing.T) {
 		require.Equal(t, b.key(), image.key())
 	})
 }
+
+// The walk has a hull of its own because it tests each new point in a fraction of the time.
+func BenchmarkAddPoint(b *testing.B) {
+	var parents []*cone
+	var children [][]vec
+	for _, parent := range someBodies(12, 20) {
+		var s survey
+		require.True(b, s.findNear(parent))
+		for _, q := range s.near {
+			parents, children = append(parents, &parent.dual), append(children, append(slices.Clip(parent.vertices), q.at))
+		}
+	}
+	b.Run("cone", func(b *testing.B) {
+		var trial cone
+		for i := 0; b.Loop(); i = (i + 1) % len(children) {
+			trial.set(parents[i])
+			trial.cut(&children[i][len(children[i])-1], true)
+		}
+	})
+	b.Run("lattice", func(b *testing.B) {
+		for i := 0; b.Loop(); i = (i + 1) % len(children) {
+			if _, err := lattice.Adopt(b.Context(), toPoints(4, children[i])); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}

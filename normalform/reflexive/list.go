@@ -120,14 +120,16 @@ func (l *List) runs(yield func([]entry, error) bool) {
 }
 
 // describeAll yields, for each run of the list, what add makes of its polytopes.
-func describeAll[T Polytope | byte](ctx context.Context, l *List, opts Options, add func([]T, Polytope) ([]T, error)) iter.Seq2[[]T, error] {
+func describeAll[T Polytope | byte](
+	ctx context.Context, l *List, opts Options, add func([]T, Polytope) ([]T, error),
+) iter.Seq2[[]T, error] {
 	meter := parallel.Meter{Report: opts.Progress, Total: int64(l.Len())}
 	describers := sync.Pool{New: func() any { return new(describer) }}
-	return parallel.Map(ctx, opts.Workers, l.runs, func(_ context.Context, run []entry) (out []T, err error) {
+	return parallel.Map(ctx, opts.Workers, l.runs, func(ctx context.Context, run []entry) (out []T, err error) {
 		d := describers.Get().(*describer)
 		defer describers.Put(d)
 		for i, e := range run {
-			p, err := d.describe(l.dim, &l.levels[int(e.h11)-l.minH11][e.count], int(e.index))
+			p, err := d.describe(ctx, l.dim, &l.levels[int(e.h11)-l.minH11][e.count], int(e.index))
 			if err == nil {
 				out, err = add(out, p)
 			}
@@ -143,34 +145,46 @@ func describeAll[T Polytope | byte](ctx context.Context, l *List, opts Options, 
 	})
 }
 
-// describer holds the buffers for the two sides of one polytope.
-type describer struct{ n, m body }
+// describer holds the buffers for one polytope.
+type describer struct {
+	n       body
+	scanner scanner
+}
 
-// describe also rebuilds the polytope from its vertices alone and checks its key
-// and h11, so that the counts do not rest on the walk's short cuts.
-func (d *describer) describe(dim int, b *bucket, index int) (Polytope, error) {
-	n, m := &d.n, &d.m
-	n.dim, m.dim, n.vertices = dim, dim, b.appendVertices(n.vertices[:0], index)
-	sound := n.build(1) && n.key() == b.keys[index] && m.scanner.scan(n.facets, n.vertices, 1)
-	if n.touch(); !sound || n.h11() != b.h11 {
-		return Polytope{}, fmt.Errorf("the N polytope %v is not what the walk recorded", toPoints(dim, n.vertices))
+// describe has package lattice rebuild the polytope from its vertices alone, and checks its
+// key and h11, so that the counts do not rest on the walk's short cuts.
+func (d *describer) describe(ctx context.Context, dim int, b *bucket, index int) (Polytope, error) {
+	n := &d.n
+	n.dim, n.vertices = dim, b.appendVertices(n.vertices[:0], index)
+	wrong := func() (Polytope, error) {
+		err := fmt.Errorf("the N polytope %v is not what the walk recorded", toPoints(dim, n.vertices))
+		return Polytope{}, cmp.Or(context.Cause(ctx), err)
 	}
-	m.points, m.facets = m.scanner.inside, n.vertices
-	h := polyio.Header{MPoints: len(m.points) + 1, MVertices: len(n.facets), NPoints: len(n.points) + 1, NVertices: len(n.vertices)}
+	m, err := lattice.Adopt(ctx, toPoints(dim, n.vertices))
+	if err == nil {
+		m, err = m.Dual()
+	}
+	if err != nil || m.NumFacets() != len(n.vertices) || !n.setFacets(m.Vertices()) {
+		return wrong()
+	}
+	hodge, err := m.Hodge(ctx, lattice.M)
+	if err != nil || hodge.H11 != b.h11 || !n.scan(1) || n.key() != b.keys[index] || !d.scanner.scan(n.facets, n.vertices, 1) {
+		return wrong()
+	}
+	h := polyio.Header{
+		MPoints: len(d.scanner.inside) + 1, MVertices: len(n.facets),
+		NPoints: len(n.points) + 1, NVertices: len(n.vertices),
+	}
 	switch dim {
 	case 3:
+		n.touch()
 		toric, extra := n.divisors()
 		h.Picard, h.Correction = toric+extra, extra
 	case 4:
-		m.touch()
-		h.H11, h.H21 = b.h11, m.h11()
-		h.Euler = 2 * (h.H11 - h.H21)
+		h.H11, h.H21 = hodge.H11, hodge.H21
+		h.Euler, _ = hodge.Euler(dim)
 	}
-	p, err := lattice.NewPolytope(toPoints(dim, n.facets))
-	if err != nil {
-		return Polytope{}, err
-	}
-	form, err := normalform.Linear(p)
+	form, err := normalform.Linear(m)
 	if err != nil {
 		return Polytope{}, err
 	}

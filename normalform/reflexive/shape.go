@@ -3,6 +3,8 @@ package reflexive
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/facetwork/facetwork/lattice"
 )
 
 // shape is a reflexive polytope, as its boundary lattice points and the
@@ -141,6 +143,25 @@ func (b *body) build(multiple int32) bool {
 		return false
 	}
 	b.facets = b.dual.appendVertices(b.facets[:0])
+	return b.scan(multiple)
+}
+
+// setFacets takes the dual's vertices, and reports whether they are small enough.
+func (b *body) setFacets(normals []lattice.Point) bool {
+	b.facets = append(b.facets[:0], make([]vec, len(normals))...)
+	for i, normal := range normals {
+		for j, x := range normal {
+			if max(x, -x) > maxPoint {
+				return false
+			}
+			b.facets[i][j] = int32(x)
+		}
+	}
+	return true
+}
+
+// scan is the part of build that follows the hull.
+func (b *body) scan(multiple int32) bool {
 	ok := b.scanner.scan(b.vertices, b.facets, multiple)
 	b.points = b.scanner.inside
 	return ok
