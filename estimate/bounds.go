@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -25,13 +26,14 @@ func (j *job) skeleton() int {
 	return j.polytope.Dim() - 1
 }
 
-// describeFaces counts the faces of dimension k.
-func (j *job) describeFaces(ctx context.Context, k int) ([]face, error) {
+// describeFaces counts the faces of dimension k. It takes their normal forms unless
+// they are given.
+func (j *job) describeFaces(ctx context.Context, k int, forms []normalform.Form) ([]face, error) {
 	members, err := j.config.Faces(ctx, k)
 	if err != nil {
 		return nil, err
 	}
-	faces, skeleton := make([]face, len(members)), min(k, j.skeleton())
+	faces := make([]face, len(members))
 	for i, points := range members {
 		faces[i] = face{k, points, onlyOne()}
 		if len(points) == k+1 || k < 2 {
@@ -41,22 +43,37 @@ func (j *job) describeFaces(ctx context.Context, k int) ([]face, error) {
 		for at, v := range points {
 			own[at] = j.config.Points()[v]
 		}
-		p, err := lattice.NewPolytope(own)
-		if err != nil {
-			return nil, err
+		key := faceKey{effort: j.Effort, budget: j.faceBudget(k, len(points)), skeleton: min(k, j.skeleton())}
+		if forms != nil {
+			key.form = forms[i]
+		} else {
+			key.form, err = j.Cache.formOf(own)
 		}
-		form, err := normalform.Affine(p)
 		if err == nil {
-			faces[i].faceCount, err = j.countFace(ctx, form, skeleton)
+			faces[i].faceCount, err = j.Cache.counts.get(key, func() (faceCount, error) { return j.countFace(ctx, key) })
 		}
 		if triangulate.OutOfReach(err) {
-			faces[i].faceCount, err = uncounted(ctx, p, skeleton, len(points))
+			var p *lattice.Polytope
+			if p, err = lattice.NewPolytope(own); err == nil {
+				faces[i].faceCount, err = uncounted(ctx, p, key.skeleton, len(points))
+			}
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	return faces, nil
+}
+
+// faceBudget is that for counting a face. The fronts of a round solid triple with each
+// point, so a large one is nearly always counted with a small part of the budget or not
+// at all. Beside the quick sampler, the rest would be most of the time, and is not spent.
+func (j *job) faceBudget(dim, points int) int64 {
+	large := float64(points) > roundFacetPoints+math.Log(j.Effort)/math.Log(3)
+	if dim > 2 && large && !j.BoundsOnly && len(j.config.Points()) <= sampledPoints {
+		return thinFacetBudget
+	}
+	return facetBudget
 }
 
 func membersOf(faces []face) [][]int {
@@ -69,7 +86,8 @@ func membersOf(faces []face) [][]int {
 
 // bounds returns the best bounds that the faces give, and the facet product.
 func (j *job) bounds(ctx context.Context) (Number, Bound, error) {
-	facets, err := j.describeFaces(ctx, j.polytope.Dim()-1)
+	forms, _ := normalform.Facets(j.polytope) // if one has none, they are taken one by one
+	facets, err := j.describeFaces(ctx, j.polytope.Dim()-1, forms)
 	if err != nil {
 		return Number{}, Bound{}, err
 	}
@@ -91,23 +109,24 @@ func (j *job) lowerBound(ctx context.Context, facets []face) (lower Bound, err e
 	if d < 3 {
 		return newBound(exact.New(1), ByFaces), nil
 	}
-	polygons, faces := facets, facets
+	j.polygons = facets
+	faces := facets
 	var solids [][]int
 	if d > 3 {
-		if polygons, err = j.describeFaces(ctx, 2); err != nil {
+		if j.polygons, err = j.describeFaces(ctx, 2, nil); err != nil {
 			return lower, err
 		}
-		faces, solids = slices.Concat(facets, polygons), membersOf(facets)
+		faces, solids = slices.Concat(facets, j.polygons), membersOf(facets)
 	}
 	if d > 4 {
 		if solids, err = j.config.Faces(ctx, 3); err != nil {
 			return lower, err
 		}
 	}
-	lines, err := lineBound(ctx, j.polytope, points, membersOf(polygons), solids)
+	lines, err := lineBound(ctx, j.polytope, points, membersOf(j.polygons), solids)
 	return greatest(
 		newBound(independentFaces(points, faces), ByFaces),
-		newBound(independentFaces(points, polygons), ByFaces),
+		newBound(independentFaces(points, j.polygons), ByFaces),
 		newBound(lines, ByStrips),
 	), err
 }
@@ -117,11 +136,7 @@ func (j *job) twoFaceBounds(ctx context.Context, frsts Bound) (Number, error) {
 	if j.polytope.Dim() < 3 {
 		return counted(exact.New(1).Big()), nil
 	}
-	polygons, err := j.describeFaces(ctx, 2)
-	if err != nil {
-		return Number{}, err
-	}
-	points := j.config.Points()
+	points, polygons := j.config.Points(), j.polygons
 	lines, err := lineBound(ctx, j.polytope, points, membersOf(polygons), nil)
 	lower := greatest(newBound(independentFaces(points, polygons), ByFaces), newBound(lines, ByStrips))
 	return bounded(lower, least(newBound(matchedProduct(polygons), ByPolygonProduct), frsts)), err

@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"context"
+	"encoding/binary"
 	"sync"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -13,17 +14,77 @@ import (
 // Cache remembers counts of faces by their normal form, in bounded memory. The
 // zero value is ready, and is safe for concurrent use.
 type Cache struct {
-	mu    sync.Mutex
-	faces map[faceKey]faceCount
+	counts memo[faceKey, faceCount]
+	// forms has the normal forms of faces by their coordinates.
+	forms memo[string, normalform.Form]
 }
-
-const maxCached = 1 << 19
 
 type faceKey struct {
 	form   normalform.Form
 	effort float64
+	budget int64
 	// skeleton is the largest dimension of the faces whose points are used.
 	skeleton int
+}
+
+// memo remembers the values of a function, and forgets them all when it is full.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]V
+}
+
+const maxRemembered = 1 << 19
+
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	m.mu.Lock()
+	value, known := m.values[key]
+	m.mu.Unlock()
+	if known {
+		return value, nil
+	}
+	value, err := compute()
+	if err != nil {
+		return value, err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.values == nil || len(m.values) == maxRemembered {
+		m.values = map[K]V{}
+	}
+	m.values[key] = value
+	return value, nil
+}
+
+// formOf returns the affine normal form of the hull of some points. The Hermite form of
+// their differences fixes it and is far cheaper, so it is looked up by that.
+func (c *Cache) formOf(points []lattice.Point) (normalform.Form, error) {
+	compute := func() (normalform.Form, error) {
+		p, err := lattice.NewPolytope(points)
+		if err != nil {
+			return normalform.Form{}, err
+		}
+		return normalform.Affine(p)
+	}
+	const shortBits = 30
+	n, d := len(points), len(points[0])
+	differences := make([]int64, d*n)
+	for i, x := range points {
+		if !exact.Within(x, shortBits) {
+			return compute()
+		}
+		for j := range x {
+			differences[j*n+i] = x[j] - points[0][j]
+		}
+	}
+	rank, fits := exact.SmallHermite(differences, d, n)
+	if !fits {
+		return compute()
+	}
+	key := binary.AppendVarint(nil, int64(n))
+	for _, entry := range differences[:rank*n] {
+		key = binary.AppendVarint(key, entry)
+	}
+	return c.forms.get(string(key), compute)
 }
 
 // faceCount bounds the fine regular triangulations of a face.
@@ -47,41 +108,20 @@ func uncounted(ctx context.Context, p *lattice.Polytope, skeleton, points int) (
 	return atMost(upper, false), err
 }
 
-func (o Options) countFace(ctx context.Context, form normalform.Form, skeleton int) (faceCount, error) {
-	c, key := o.Cache, faceKey{form, o.Effort, skeleton}
-	c.mu.Lock()
-	count, ok := c.faces[key]
-	c.mu.Unlock()
-	if ok {
-		return count, nil
-	}
-	count, err := o.countNewFace(ctx, form, skeleton)
+func (o Options) countFace(ctx context.Context, key faceKey) (count faceCount, err error) {
+	p, err := key.form.Polytope()
 	if err != nil {
 		return count, err
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.faces == nil || len(c.faces) == maxCached {
-		c.faces = map[faceKey]faceCount{}
-	}
-	c.faces[key] = count
-	return count, nil
-}
-
-func (o Options) countNewFace(ctx context.Context, form normalform.Form, skeleton int) (count faceCount, err error) {
-	p, err := form.Polytope()
+	c, err := triangulate.Skeleton(ctx, p, key.skeleton)
 	if err != nil {
 		return count, err
 	}
-	c, err := triangulate.Skeleton(ctx, p, skeleton)
-	if err != nil {
-		return count, err
-	}
-	fine, err := triangulate.Count(ctx, c, o.search(false, false, facetBudget))
+	fine, err := triangulate.Count(ctx, c, o.search(false, false, key.budget))
 	if err == nil {
 		count = atMost(exact.FromBig(fine), true)
 	} else if triangulate.OutOfReach(err) {
-		count, err = uncounted(ctx, p, skeleton, len(c.Points()))
+		count, err = uncounted(ctx, p, key.skeleton, len(c.Points()))
 	}
 	if err != nil {
 		return count, err

@@ -14,6 +14,8 @@ type job struct {
 	Options
 	polytope *lattice.Polytope
 	config   *triangulate.Configuration
+	// polygons are the 2-faces, once the bounds are known.
+	polygons []face
 }
 
 // newJob puts the N polytope in normal form, so that nothing depends on how it

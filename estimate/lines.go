@@ -26,6 +26,7 @@ func lineBound(ctx context.Context, p *lattice.Polytope, points []lattice.Point,
 		return best, err
 	}
 	vectors := exact.MatrixOf(points)
+	var tried exact.Matrix
 	for _, g := range groups {
 		if g.Dim != 1 {
 			continue
@@ -34,7 +35,13 @@ func lineBound(ctx context.Context, p *lattice.Polytope, points []lattice.Point,
 			return best, context.Cause(ctx)
 		}
 		ends := exact.MatrixOf([]lattice.Point{p.Vertices()[g.Vertices[0]], g.Interior[0]})
-		if n := newPencil(vectors, ends[1].Sub(ends[0]), polygons, solids).interleavings(); n.Cmp(best) > 0 {
+		direction := ends[1].Sub(ends[0])
+		direction.MakePrimitive()
+		if slices.ContainsFunc(tried, func(other exact.Vector) bool { return other.Compare(direction) == 0 }) {
+			continue
+		}
+		tried = append(tried, direction)
+		if n := newPencil(vectors, direction, polygons, solids).interleavings(); n.Cmp(best) > 0 {
 			best = n
 		}
 	}

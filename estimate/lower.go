@@ -15,23 +15,31 @@ import (
 // The faces are chosen greedily in two orders: by their bounds, and by what each of
 // their relations yields.
 func independentFaces(points []lattice.Point, faces []face) exact.Int {
-	faces = slices.DeleteFunc(slices.Clone(faces), func(f face) bool { return f.lower.Is(1) })
-	slices.SortStableFunc(faces, func(a, b face) int { return b.lower.Cmp(a.lower) })
-	largest := greedyProduct(points, faces)
-	yield := func(f face) float64 { return f.lower.Log10() / float64(len(f.points)-f.dim-1) }
-	slices.SortStableFunc(faces, func(a, b face) int { return cmp.Compare(yield(b), yield(a)) })
-	return slices.MaxFunc([]exact.Int{largest, greedyProduct(points, faces)}, exact.Int.Cmp)
+	var spaces []*relationSpace
+	for _, f := range faces {
+		if !f.lower.Is(1) {
+			spaces = append(spaces, &relationSpace{face: f})
+		}
+	}
+	slices.SortStableFunc(spaces, func(a, b *relationSpace) int { return b.lower.Cmp(a.lower) })
+	largest := greedyProduct(points, spaces)
+	yield := func(s *relationSpace) float64 { return s.lower.Log10() / float64(s.rank()) }
+	slices.SortStableFunc(spaces, func(a, b *relationSpace) int { return cmp.Compare(yield(b), yield(a)) })
+	return slices.MaxFunc([]exact.Int{largest, greedyProduct(points, spaces)}, exact.Int.Cmp)
 }
 
-func greedyProduct(points []lattice.Point, faces []face) exact.Int {
+func greedyProduct(points []lattice.Point, spaces []*relationSpace) exact.Int {
 	product := exact.New(1)
+	// The origin is in no relation of a face.
+	allRelations := len(points) - 1 - len(points[0])
 	var chosen echelon
-	for _, f := range faces {
+	dependent := func(relation []uint32) bool { return !chosen.add(slices.Clone(relation), len(points)) }
+	for _, s := range spaces {
 		before := chosen
-		if chosen.addRelations(points, f.points) {
-			product = product.Mul(f.lower)
-		} else {
+		if len(chosen.rows)+s.rank() > allRelations || slices.ContainsFunc(s.basis(points), dependent) {
 			chosen = before
+		} else {
+			product = product.Mul(s.lower)
 		}
 	}
 	return product
@@ -41,65 +49,57 @@ func greedyProduct(points []lattice.Point, faces []face) exact.Int {
 // converse may fail, which only passes a face over.
 const prime = 1<<31 - 1
 
-// echelon is independent vectors modulo the prime. Each has a 1 at its pivot, where
-// all later ones have 0.
-type echelon struct {
-	rows   [][]uint64
-	pivots []int
+// relationSpace is the affine relations among the points of a face, modulo the prime.
+type relationSpace struct {
+	face
+	relations [][]uint32
 }
 
-// addRelations adds the affine relations among some of the points, and stops with
-// false at one that depends on the others.
-func (e *echelon) addRelations(points []lattice.Point, members []int) bool {
+func (s *relationSpace) rank() int { return len(s.points) - s.dim - 1 }
+
+func (s *relationSpace) basis(points []lattice.Point) [][]uint32 {
+	if s.relations != nil {
+		return s.relations
+	}
 	// A row is a point with a 1 appended, and then the combination that gave it.
 	d := len(points[0])
 	var span echelon
-	for _, v := range members {
-		row := make([]uint64, d+1+len(points))
+	for _, v := range s.points {
+		row := make([]uint32, d+1+len(points))
 		for j, x := range points[v] {
-			row[j] = uint64(x%prime+prime) % prime
+			row[j] = uint32(x%prime+prime) % prime
 		}
 		row[d], row[d+1+v] = 1, 1
-		if !span.add(row, d+1) && !e.add(row[d+1:], len(points)) {
-			return false
+		if !span.add(row, d+1) {
+			s.relations = append(s.relations, row[d+1:])
 		}
 	}
-	return true
+	return s.relations
+}
+
+// echelon is independent vectors modulo the prime. Each has a pivot, where all later
+// ones have 0.
+type echelon struct {
+	rows   [][]uint32
+	pivots []int
 }
 
 // add reduces a row in place, and keeps it unless its leading entries are then zero.
-func (e *echelon) add(row []uint64, leading int) bool {
+func (e *echelon) add(row []uint32, leading int) bool {
 	for i, pivot := range e.pivots {
 		if row[pivot] == 0 {
 			continue
 		}
-		factor := prime - row[pivot]
+		scale, factor := uint64(e.rows[i][pivot]), uint64(prime-row[pivot])
 		for j, x := range e.rows[i] {
-			if x != 0 {
-				row[j] = (row[j] + factor*x) % prime
+			if x|row[j] != 0 {
+				row[j] = uint32((scale*uint64(row[j]) + factor*uint64(x)) % prime)
 			}
 		}
 	}
-	pivot := slices.IndexFunc(row[:leading], func(x uint64) bool { return x != 0 })
-	if pivot < 0 {
-		return false
+	pivot := slices.IndexFunc(row[:leading], func(x uint32) bool { return x != 0 })
+	if pivot >= 0 {
+		e.rows, e.pivots = append(e.rows, row), append(e.pivots, pivot)
 	}
-	factor := inverse(row[pivot])
-	for j := range row {
-		row[j] = row[j] * factor % prime
-	}
-	e.rows, e.pivots = append(e.rows, row), append(e.pivots, pivot)
-	return true
-}
-
-// inverse is x to the power prime-2, by Fermat's little theorem.
-func inverse(x uint64) uint64 {
-	power := uint64(1)
-	for exponent := prime - 2; exponent > 0; exponent /= 2 {
-		if exponent%2 == 1 {
-			power = power * x % prime
-		}
-		x = x * x % prime
-	}
-	return power
+	return pivot >= 0
 }

@@ -41,15 +41,18 @@ type Options struct {
 const (
 	facetBudget       = 100_000
 	regularFaceBudget = 1_000
+	// A round facet of more than roundFacetPoints is past facetBudget.
+	roundFacetPoints, thinFacetBudget = 16, 5_000
 	// An exact count is tried when the estimate is at most exactTriangulations.
 	exactTriangulations = 3_000
 	exactBudget         = 8 * exactTriangulations
-	// The sampler starts at this width, and widens if it must and can.
-	sampleBudget = 500_000
-	width, runs  = 12, 12
-	// That width doubles for every few points past narrowPoints, and when it has
-	// done so too often the sampler is not tried.
-	narrowPoints, pointsPerDoubling, maxDoublings = 24, 4, 4
+	// The sampler starts at this width and number of draws, and widens if it must and can.
+	sampleBudget       = 500_000
+	width, draws, runs = 4, 4, 12
+	// Both double for every few points that the polytope has past narrowPoints, or a
+	// facet past narrowFacet. Past sampledPoints the sampler is not tried.
+	narrowPoints, narrowFacet, sampledPoints       = 26, 15, 43
+	pointsPerWidthDoubling, pointsPerDrawsDoubling = 3, 6
 	// Annealing works towards this standard error in log10, within its budget.
 	annealTolerance = 0.2
 	annealBudget    = 8_000_000

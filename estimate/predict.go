@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/facetwork/facetwork/estimate/learned"
 	"github.com/facetwork/facetwork/lattice"
@@ -59,8 +58,7 @@ type PredictOptions struct {
 // PredictCache remembers facets by their normal form, in bounded memory. The zero
 // value is ready, and is safe for concurrent use.
 type PredictCache struct {
-	mu     sync.Mutex
-	labels map[normalform.Form]learned.Prediction
+	labels memo[normalform.Form, learned.Prediction]
 	counts Cache
 }
 
@@ -109,7 +107,7 @@ func (o PredictOptions) multiply(ctx context.Context, p *lattice.Polytope) (Pred
 	slices.SortFunc(facets, func(a, b normalform.Form) int { return strings.Compare(a.Key(), b.Key()) })
 	r := Prediction{Validity: Validated}
 	for _, facet := range facets {
-		label, err := o.label(ctx, facet)
+		label, err := o.Cache.labels.get(facet, func() (learned.Prediction, error) { return o.label(ctx, facet) })
 		if err != nil {
 			return r, err
 		}
@@ -127,27 +125,6 @@ func (o PredictOptions) multiply(ctx context.Context, p *lattice.Polytope) (Pred
 }
 
 func (o PredictOptions) label(ctx context.Context, facet normalform.Form) (learned.Prediction, error) {
-	c := o.Cache
-	c.mu.Lock()
-	label, ok := c.labels[facet]
-	c.mu.Unlock()
-	if ok {
-		return label, nil
-	}
-	label, err := o.newLabel(ctx, facet)
-	if err != nil {
-		return label, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.labels == nil || len(c.labels) == maxCached {
-		c.labels = map[normalform.Form]learned.Prediction{}
-	}
-	c.labels[facet] = label
-	return label, nil
-}
-
-func (o PredictOptions) newLabel(ctx context.Context, facet normalform.Form) (learned.Prediction, error) {
 	p, err := facet.Polytope()
 	if err != nil {
 		return learned.Prediction{}, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/facetwork/facetwork/triangulate"
 )
@@ -42,12 +43,20 @@ func (n Number) likely() float64 {
 // sampleFronts tries the quick sampler. Its runs grow more skewed with every
 // point, and narrow ones may agree by luck, so it starts wider for more points.
 func (j *job) sampleFronts(ctx context.Context, n Number) (Number, error) {
-	doublings := max(len(j.config.Points())-narrowPoints, 0) / pointsPerDoubling
-	if doublings > maxDoublings {
+	points := len(j.config.Points())
+	if points > sampledPoints {
 		return n, nil
 	}
+	facets, err := j.config.Faces(ctx, j.polytope.Dim()-1)
+	if err != nil {
+		return n, err
+	}
+	largest := len(slices.MaxFunc(facets, func(a, b []int) int { return len(a) - len(b) }))
+	excess := float64(min(max(points-narrowPoints, largest-narrowFacet, 0), sampledPoints-narrowPoints))
 	o := j.search(true, true, sampleBudget)
-	o.Width, o.Runs, o.Seed = int(j.scaled(width<<doublings)), runs, j.Seed
+	o.Runs, o.Seed = runs, j.Seed
+	o.Width = int(j.scaled(int64(width * math.Exp2(excess/pointsPerWidthDoubling))))
+	o.Draws = int(j.scaled(int64(draws * math.Exp2(excess/pointsPerDrawsDoubling))))
 	e, err := triangulate.EstimateCount(ctx, j.config, o)
 	if err != nil && !triangulate.OutOfReach(err) {
 		return n, err

@@ -25,8 +25,9 @@ type Configuration struct {
 	// appended.
 	vectors exact.Matrix
 	origin  int // the index of the origin, or -1
-	// polytope is the hull, once that is known.
+	// polytope is the hull and onFacets the points on its facets, once they are known.
 	polytope atomic.Pointer[lattice.Polytope]
+	onFacets atomic.Pointer[[][]int]
 }
 
 // NewConfiguration returns the configuration of the given points. Of repeated
@@ -80,18 +81,31 @@ func skeleton(ctx context.Context, p *lattice.Polytope, k int, points []lattice.
 	if err != nil {
 		return nil, err
 	}
+	facets := make([][]int, p.NumFacets())
 	for _, g := range groups {
-		if g.Dim <= k {
-			points = append(points, g.Interior...)
+		if g.Dim > k {
+			continue
+		}
+		for _, x := range g.Interior {
+			for _, f := range g.Facets {
+				facets[f] = append(facets[f], len(points))
+			}
+			points = append(points, x)
 		}
 	}
-	return NewConfiguration(points)
+	c, err := NewConfiguration(points)
+	if err != nil {
+		return nil, err
+	}
+	c.polytope.Store(p)
+	c.onFacets.Store(&facets)
+	return c, nil
 }
 
 // ToricPoints returns the points of a reflexive N polytope that are triangulated
 // to resolve its Calabi-Yau hypersurface: the origin, which comes first, and the
 // boundary points. In dimension 4, and only there, points interior to facets
-// are left out, since their divisors miss the hypersurface.
+// are left out, since their divisors miss the hypersurface. Its facets are in p's order.
 func ToricPoints(ctx context.Context, p *lattice.Polytope) (*Configuration, error) {
 	if !p.IsReflexive() {
 		return nil, lattice.ErrNotReflexive
@@ -137,7 +151,7 @@ func (c *Configuration) keptHull(compute func([]lattice.Point) (*lattice.Polytop
 }
 
 // Faces returns for each face of the hull of dimension k the increasing list of
-// the points on it.
+// the points on it. The caller must not change them.
 func (c *Configuration) Faces(ctx context.Context, k int) ([][]int, error) {
 	if k < 0 || k > c.Dim() {
 		return nil, nil
@@ -159,19 +173,25 @@ func (c *Configuration) Faces(ctx context.Context, k int) ([][]int, error) {
 	}
 	faces := make([][]int, len(levels[k]))
 	for i, face := range levels[k] {
-		// A point is on a face when it is on every facet that holds the face.
 		corners := make([]int, len(face.Vertices))
 		for j, v := range face.Vertices {
 			corners[j] = c.Index(p.Vertices()[v])
 		}
-		faces[i] = upTo(len(c.points))
-		for _, facet := range facets {
-			if isSubset(corners, facet) {
-				faces[i] = intersection(faces[i], facet)
-			}
-		}
+		faces[i] = c.closure(corners, facets)
 	}
 	return faces, nil
+}
+
+// closure returns the points of the least face that holds the given ones: those that
+// are on every facet that holds them.
+func (c *Configuration) closure(points []int, facets [][]int) []int {
+	face := upTo(len(c.points))
+	for _, facet := range facets {
+		if isSubset(points, facet) {
+			face = slices.DeleteFunc(face, func(v int) bool { return !has(facet, v) })
+		}
+	}
+	return face
 }
 
 func coneFacets(ctx context.Context, vectors exact.Matrix) (exact.Matrix, error) {
@@ -187,6 +207,9 @@ func coneFacets(ctx context.Context, vectors exact.Matrix) (exact.Matrix, error)
 
 // facets returns the points on each facet of the hull.
 func (c *Configuration) facets(ctx context.Context) ([][]int, error) {
+	if known := c.onFacets.Load(); known != nil {
+		return *known, nil
+	}
 	normals, err := coneFacets(ctx, c.vectors)
 	if err != nil {
 		return nil, err
@@ -199,6 +222,7 @@ func (c *Configuration) facets(ctx context.Context) ([][]int, error) {
 			}
 		}
 	}
+	c.onFacets.Store(&facets)
 	return facets, nil
 }
 

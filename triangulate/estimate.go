@@ -69,9 +69,11 @@ const (
 	widening = 4
 	// A draw costs about as much as drawWork fronts for each point.
 	drawWork = 4
-	// bytesPerWidth is about what a kept front costs, with its moves, over all
-	// the layers.
-	bytesPerWidth = 1 << 13
+	// A run holds about as much as frontsPerWidth fronts for each that a layer keeps.
+	frontsPerWidth = 32
+	// The try at leaving nothing out gets one part in trialShare of the budget. It is
+	// not made with less than frontsPerSimplex fronts for each admissible simplex.
+	trialShare, frontsPerSimplex = 128, 7
 )
 
 // EstimateCount estimates the number of triangulations that opts selects, where
@@ -79,21 +81,22 @@ const (
 //
 // Each run builds triangulations simplex by simplex as a count does, but keeps
 // only a weighted random subset of opts.Width of them at each size. If they must
-// be regular, it then draws a quarter as many complete ones and decides them
+// be regular, it then draws opts.Draws complete ones and decides them
 // exactly. Each run is unbiased, and the standard error comes from their spread.
 // There must be at least 8 runs.
 //
-// With an opts.Budget, it first spends up to a 64th of it on trying to leave
+// With an opts.Budget, it first spends up to a 128th of it on trying to leave
 // nothing out, and answers an [ErrUnreliable] with wider runs while the budget
 // lasts.
 func EstimateCount(ctx context.Context, c *Configuration, opts *Options) (Estimate, error) {
 	e := estimator{Options: opts.orDefault()}
 	e.Width, e.Runs = cmp.Or(e.Width, 1024), cmp.Or(e.Runs, 32)
+	e.Draws = cmp.Or(e.Draws, max(e.Width/4, 1))
 	if e.Orbits {
 		return Estimate{}, errSampledOrbits
 	}
-	if e.Width < 1 || e.Runs < minRuns || e.Runs > maxRuns {
-		return Estimate{}, fmt.Errorf("an estimate needs a positive width and from %d to %d runs", minRuns, maxRuns)
+	if e.Width < 1 || e.Draws < 1 || e.Runs < minRuns || e.Runs > maxRuns {
+		return Estimate{}, fmt.Errorf("an estimate needs a positive width, some draws and from %d to %d runs", minRuns, maxRuns)
 	}
 	var err error
 	if e.search, err = c.newSearch(ctx, e.Options); err != nil {
@@ -104,8 +107,9 @@ func EstimateCount(ctx context.Context, c *Configuration, opts *Options) (Estima
 	}
 	e.beams = make([]*front.Beam, min(parallel.Workers(e.Workers), e.Runs))
 	defer e.release()
-	if trial := min(e.Budget/64, e.limits().Memory/256); trial > 0 {
-		pass, err := e.beam(0).Run(ctx, 0, trial, nil)
+	trial := min(e.Budget/trialShare, e.limits().Memory/e.search.table.FrontBytes())
+	if trial >= frontsPerSimplex*int64(e.search.table.NumSimplices()) {
+		pass, err := e.beam(0).Run(ctx, int(trial), nil)
 		if err == nil {
 			return e.fromWhole(ctx, pass)
 		} else if !errors.Is(err, ErrBudget) {
@@ -143,18 +147,17 @@ func (e *estimator) release() {
 // widen repeats a round, wider each time, until it is reliable or the next would
 // pass the budget. It uses the budget up.
 func (e *estimator) widen(round func() (Estimate, error)) (Estimate, error) {
-	for ; ; e.Width *= widening {
+	for ; ; e.Width, e.Draws = widening*e.Width, widening*e.Draws {
 		estimate, err := round()
 		spent := e.work.Swap(0)
-		if e.Budget -= spent; !errors.Is(err, ErrUnreliable) || e.Budget <= widening*spent {
+		e.Budget -= spent
+		if !errors.Is(err, ErrUnreliable) || e.Budget <= widening*spent {
 			e.Budget = 0
 			return estimate, err
 		}
 		e.tasks += e.Runs
 	}
 }
-
-func (e *estimator) drawsPerRun() int { return max(e.Width/4, 1) }
 
 func (e *estimator) countRegular(ctx context.Context, b *front.Beam, draws int, random *rand.Rand) (int, error) {
 	e.work.Add(int64(draws) * drawWork * int64(len(e.search.config.points)))
@@ -174,7 +177,7 @@ func (e *estimator) fromWhole(ctx context.Context, pass front.Pass) (Estimate, e
 		return exactEstimate(population), nil
 	}
 	return e.widen(func() (Estimate, error) {
-		f, result := Fraction{Trials: e.Runs * e.drawsPerRun()}, Estimate{Population: population.Big()}
+		f, result := Fraction{Trials: e.Runs * e.Draws}, Estimate{Population: population.Big()}
 		var err error
 		if f.Hits, err = e.countRegular(ctx, e.beams[0], f.Trials, stream(e.Seed, e.tasks+1)); err != nil {
 			return result, err
@@ -188,13 +191,13 @@ func (e *estimator) fromWhole(ctx context.Context, pass front.Pass) (Estimate, e
 }
 
 func (e *estimator) fromRuns(ctx context.Context) (Estimate, error) {
-	room := e.limits().Memory / bytesPerWidth / int64(e.Width)
+	room := e.limits().Memory / (frontsPerWidth * e.search.table.FrontBytes()) / int64(e.Width)
 	if room < 1 {
 		return Estimate{}, fmt.Errorf("%w: a width of %d needs more memory than is allowed", ErrBudget, e.Width)
 	}
 	// Whether anything is left out does not depend on chance.
 	firstRandom := stream(e.Seed, e.tasks)
-	first, err := e.beam(0).Run(ctx, e.Width, 0, firstRandom)
+	first, err := e.beam(0).Run(ctx, e.Width, firstRandom)
 	if err != nil {
 		return Estimate{}, err
 	}
@@ -206,12 +209,13 @@ func (e *estimator) fromRuns(ctx context.Context) (Estimate, error) {
 	finish := func(b *front.Beam, run int, pass front.Pass, random *rand.Rand) error {
 		defer meter.Add(1)
 		e.work.Add(pass.Work)
-		if values[run] = pass.Total; !e.Regular {
+		values[run] = pass.Total
+		if !e.Regular {
 			return nil
 		}
-		n, err := e.countRegular(ctx, b, e.drawsPerRun(), random)
+		n, err := e.countRegular(ctx, b, e.Draws, random)
 		hits.Add(int64(n))
-		values[run] *= float64(n) / float64(e.drawsPerRun())
+		values[run] *= float64(n) / float64(e.Draws)
 		return err
 	}
 	if err := finish(e.beams[0], 0, first, firstRandom); err != nil {
@@ -219,7 +223,7 @@ func (e *estimator) fromRuns(ctx context.Context) (Estimate, error) {
 	}
 	err = parallel.For(ctx, int(min(int64(len(e.beams)), room)), e.Runs-1, func(worker, i int) error {
 		random := stream(e.Seed, e.tasks+i+1)
-		pass, err := e.beam(worker).Run(ctx, e.Width, 0, random)
+		pass, err := e.beam(worker).Run(ctx, e.Width, random)
 		if err != nil {
 			return err
 		}
@@ -230,7 +234,7 @@ func (e *estimator) fromRuns(ctx context.Context) (Estimate, error) {
 	}
 	estimate, err := summarise(values)
 	if err == nil && e.Regular { // runs that happen to agree do not make the fraction certain
-		f := Fraction{Hits: int(hits.Load()), Trials: e.Runs * e.drawsPerRun()}
+		f := Fraction{Hits: int(hits.Load()), Trials: e.Runs * e.Draws}
 		estimate.StdErr = max(estimate.StdErr, f.relativeError()/math.Ln10)
 	}
 	return estimate, err

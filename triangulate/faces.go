@@ -71,13 +71,7 @@ func (t *Triangulation) Restrict(ctx context.Context, face []int) (*Triangulatio
 	if err != nil {
 		return nil, err
 	}
-	closure := upTo(len(t.config.points))
-	for _, f := range facets {
-		if isSubset(face, f) {
-			closure = intersection(closure, f)
-		}
-	}
-	if !slices.Equal(closure, face) {
+	if !slices.Equal(t.config.closure(face, facets), face) {
 		return nil, errNoFace
 	}
 	c, err := NewConfiguration(t.config.pick(face))
@@ -97,13 +91,7 @@ func (t *Triangulation) Restrict(ctx context.Context, face []int) (*Triangulatio
 func (t *Triangulation) within(face []int, dim int) [][]int {
 	var found [][]int
 	for _, s := range t.simplices {
-		n := 0
-		for _, v := range s {
-			if has(face, v) {
-				n++
-			}
-		}
-		if n == dim+1 {
+		if shared(s, face) == dim+1 {
 			found = append(found, intersection(s, face))
 		}
 	}

@@ -37,6 +37,9 @@ type Options struct {
 	// [EstimateCount] keeps, and Runs how many independent runs it makes. 0 is
 	// 1024 and 32. The error falls as the square root of their product.
 	Width, Runs int
+	// Draws is how many triangulations each of those runs tests for regularity; 0 is a
+	// quarter of Width.
+	Draws int
 	// Tolerance is the standard error, in log10, that [AnnealCount] aims for;
 	// 0 is 0.1.
 	Tolerance float64

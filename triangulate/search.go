@@ -12,8 +12,8 @@ type search struct {
 	config *Configuration
 	// table is nil if there is plainly no triangulation of that kind.
 	table *front.Table
-	// star is set when the table's simplices leave out the origin.
-	star bool
+	// fan is set when the table's simplices leave out the origin.
+	fan *fan
 }
 
 // subsetsPerFront is how many subsets a table examines in the time that a front
@@ -27,21 +27,18 @@ func (c *Configuration) newSearch(ctx context.Context, o Options) (*search, erro
 	if o.Star && c.origin < 0 {
 		return nil, errNoOrigin
 	}
-	s := &search{config: c, star: o.Star && c.Dim() > 0}
+	s := &search{config: c}
 	problem := front.Problem{Vectors: c.vectors, Cells: [][]int{c.sweepOrder()}, Fine: o.Fine, Memory: o.limits().Memory}
-	if s.star {
-		var err error
-		if problem.Vectors, problem.Cells, err = c.faceFan(ctx); err != nil {
-			return nil, err
+	var err error
+	if o.Star && c.Dim() > 0 {
+		if s.fan, err = c.newFan(ctx, o.Fine); s.fan == nil {
+			return s, err
 		}
-		if o.Fine && len(union(slices.Concat(problem.Cells...), nil)) < len(c.points)-1 {
-			return s, nil
-		}
+		problem.Vectors, problem.Cells = s.fan.vectors, s.fan.cells
 	}
 	if o.Budget > 0 && problem.Cost() > float64(o.Budget)*subsetsPerFront+freeSubsets {
 		return nil, ErrBudget
 	}
-	var err error
 	s.table, err = front.NewTable(ctx, problem)
 	return s, err
 }
@@ -62,13 +59,23 @@ func (c *Configuration) sweepOrder() []int {
 }
 
 func (s *search) triangulation(ids []int32) *Triangulation {
-	size := s.config.Dim() + 1
-	simplices, all := make([][]int, len(ids)), make([]int, 0, size*len(ids))
+	simplices, origin := make([][]int, len(ids)), []int(nil)
 	for i, id := range ids {
-		if all = append(all, s.table.Simplex(id)...); s.star {
-			all = append(all, s.config.origin)
-		}
+		simplices[i] = s.table.Simplex(id)
+	}
+	if s.fan != nil {
+		simplices, origin = s.fan.complete(simplices), []int{s.config.origin}
+	}
+	return s.config.joined(simplices, origin)
+}
+
+// joined returns the triangulation by copies of some simplices, each with more points.
+func (c *Configuration) joined(simplices [][]int, more []int) *Triangulation {
+	size := c.Dim() + 1
+	all := make([]int, 0, size*len(simplices))
+	for i, s := range simplices {
+		all = append(append(all, s...), more...)
 		simplices[i] = all[i*size : (i+1)*size : (i+1)*size]
 	}
-	return newTriangulation(s.config, simplices)
+	return newTriangulation(c, simplices)
 }

@@ -25,6 +25,16 @@ func isSubset(part, set []int) bool {
 	return !slices.ContainsFunc(part, func(v int) bool { return !has(set, v) })
 }
 
+// shared counts the points of a, in any order, that are in b.
+func shared(a, b []int) (n int) {
+	for _, v := range a {
+		if has(b, v) {
+			n++
+		}
+	}
+	return n
+}
+
 func intersection(a, b []int) []int {
 	return slices.DeleteFunc(slices.Clone(a), func(v int) bool { return !has(b, v) })
 }

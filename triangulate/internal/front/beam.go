@@ -2,9 +2,12 @@ package front
 
 import (
 	"context"
+	"math"
+	"math/bits"
 	"math/rand/v2"
 	"sync"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/lp"
 	"github.com/facetwork/facetwork/triangulate/internal/listindex"
 )
@@ -19,20 +22,26 @@ type Beam struct {
 	*stepper
 	// trace says whether arrivals are recorded, which drawing needs.
 	trace     bool
-	layers    []beamLayer
+	layers    []*beamLayer
 	arrivals  []arrival
 	simplices []int32
 	end       int32 // the last arrival at a complete triangulation
 
-	walls  *walls
+	// spare has the memory of the layers that have been read.
+	spare   []*beamLayer
+	promise []float64
+
+	rows   *conditions
 	system *lp.System
-	path   move
+	path   []int32
 }
 
 type beamLayer struct {
 	fronts  listindex.Index
 	weights []float64
 	last    []int32 // arrival at each front
+	// blocked has for each front the simplices that cross it or lie behind it.
+	blocked bitset.Set
 }
 
 // arrival is a move, in a list of those that lead to one front.
@@ -63,91 +72,163 @@ func (t *Table) NewBeam(draws bool) *Beam {
 	return b
 }
 
+// FrontBytes is about what a front costs a beam, with its moves.
+func (t *Table) FrontBytes() int64 { return int64(256 + 8*t.words) }
+
 var beams = sync.Pool{New: func() any { return new(Beam) }}
 
 // Release hands the beam's memory to a later one. It must not be used again.
 func (b *Beam) Release() {
-	b.stepper, b.walls, b.system = nil, nil, nil
+	b.stepper, b.rows, b.system = nil, nil, nil
 	beams.Put(b)
 }
 
-// Run makes a pass that keeps width fronts a layer. If width is 0 it keeps all,
-// and gives up with ErrBudget when the work passes budget.
-func (b *Beam) Run(ctx context.Context, width int, budget int64, random *rand.Rand) (Pass, error) {
-	for i := range b.layers {
-		l := &b.layers[i]
-		l.fronts.Reset()
-		l.weights, l.last = l.weights[:0], l.last[:0]
-	}
+// Run makes a pass that keeps width fronts a layer. With no random numbers it keeps
+// all, and gives up with ErrBudget if they are more than width in all layers together.
+func (b *Beam) Run(ctx context.Context, width int, random *rand.Rand) (Pass, error) {
+	defer b.clearLayers()
 	b.arrivals, b.simplices, b.end = b.arrivals[:0], b.simplices[:0], -1
 	var p Pass
-	b.expand(&p, 0, nil, 1, -1)
+	b.from(nil)
+	b.expand(&p, 0, 1, -1)
 	for layer := 1; layer < len(b.layers); layer++ {
 		l := b.layers[layer]
-		if width > 0 && len(l.weights) > width {
+		if l == nil {
+			continue
+		}
+		if random == nil && p.Work+int64(len(l.weights)) > int64(width) {
+			return p, ErrBudget
+		}
+		if len(l.weights) > width {
 			p.Thinned = true
-			Thin(l.weights, width, random)
+			b.thin(l, width, random)
 		}
 		for i, weight := range l.weights {
-			if i%tickFronts == 0 && ctx.Err() != nil {
-				return Pass{}, context.Cause(ctx)
-			}
 			if weight == 0 {
 				continue
 			}
-			if p.Work += int64(1 + b.words/32); width == 0 && p.Work > budget || len(b.simplices) > 1<<30 {
+			p.Work++
+			if p.Work%tickFronts == 0 && ctx.Err() != nil {
+				return Pass{}, context.Cause(ctx)
+			}
+			if len(b.simplices) > 1<<30 {
 				return p, ErrBudget
 			}
-			b.expand(&p, layer, l.fronts.List(i), weight, l.last[i])
+			b.resume(l.fronts.List(i), l.blocked[i*b.words:][:b.words])
+			b.expand(&p, layer, weight, l.last[i])
 		}
-		if width > 1<<12 { // too much to keep for the next pass
-			b.layers[layer] = beamLayer{}
-		}
+		b.spare, b.layers[layer] = append(b.spare, l), nil
 	}
+	p.Work *= int64(1 + b.words/32)
 	return p, nil
 }
 
-func (b *Beam) expand(p *Pass, layer int, front []uint16, weight float64, source int32) {
-	for b.from(front); b.next(); {
+func (b *Beam) clearLayers() {
+	for _, l := range b.layers {
+		if l != nil {
+			b.spare = append(b.spare, l)
+		}
+	}
+	b.layers = b.layers[:0]
+}
+
+func (b *Beam) layer(volume int) *beamLayer {
+	for len(b.layers) <= volume {
+		b.layers = append(b.layers, nil)
+	}
+	if b.layers[volume] == nil {
+		l := new(beamLayer)
+		if last := len(b.spare) - 1; last >= 0 {
+			l, b.spare = b.spare[last], b.spare[:last]
+		}
+		l.fronts.Reset()
+		l.weights, l.last, l.blocked = l.weights[:0], l.last[:0], l.blocked[:0]
+		b.layers[volume] = l
+	}
+	return b.layers[volume]
+}
+
+// expand takes every move from the stepper's front.
+func (b *Beam) expand(p *Pass, layer int, weight float64, source int32) {
+	for b.next() {
 		sum, last := &p.Total, &b.end
 		if len(b.front) > 0 {
-			for len(b.layers) <= layer+b.move.weight {
-				b.layers = append(b.layers, beamLayer{})
-			}
-			to := &b.layers[layer+b.move.weight]
+			to := b.layer(layer + b.move.weight)
 			i, isNew := to.fronts.Add(b.front)
 			if isNew {
 				to.weights, to.last = append(to.weights, 0), append(to.last, -1)
+				to.blocked = append(to.blocked, b.blocked...)
 			}
 			sum, last = &to.weights[i], &to.last[i]
 		}
-		if *sum += weight; b.trace {
-			first := int32(len(b.simplices))
+		*sum += weight
+		if b.trace {
+			a := arrival{sum: *sum, earlier: *last, source: source, first: int32(len(b.simplices))}
 			b.simplices = append(b.simplices, b.move.simplices...)
-			b.arrivals = append(b.arrivals, arrival{sum: *sum, earlier: *last, source: source, first: first, end: int32(len(b.simplices))})
-			*last = int32(len(b.arrivals) - 1)
+			a.end, *last = int32(len(b.simplices)), int32(len(b.arrivals))
+			b.arrivals = append(b.arrivals, a)
 		}
 	}
+}
+
+// thin keeps the fronts of a layer in proportion to their weights times their likely
+// numbers of completions. A bad guess of those costs variance, not bias.
+func (b *Beam) thin(l *beamLayer, width int, random *rand.Rand) {
+	b.promise = b.promise[:0]
+	top := 0.0
+	for i := range l.weights {
+		ln := b.lnCompletions(l.fronts.List(i), l.blocked[i*b.words:][:b.words])
+		b.promise, top = append(b.promise, ln), max(top, ln)
+	}
+	for i, ln := range b.promise {
+		b.promise[i] = math.Exp(ln - top)
+		l.weights[i] *= b.promise[i]
+	}
+	Thin(l.weights, width, random)
+	for i, promise := range b.promise {
+		l.weights[i] /= promise
+	}
+}
+
+// The logarithm of the number of ways to finish a cell grows about as the square root
+// of the number of its simplices that are still free. The slope is fitted to exact
+// numbers of completions, on facets of 4-polytopes.
+const completionSlope = 0.3
+
+// lnCompletions guesses the logarithm of the number of completions of a front, up to a
+// constant for each layer.
+func (t *Table) lnCompletions(front []uint16, blocked bitset.Set) float64 {
+	sum, cells := 0.0, t.cells[t.sides[front[0]].cell:]
+	for i := range cells {
+		free := 0
+		for s, end := uint(cells[i].firstSimplex), uint(cells[i].endSimplex); s < end; {
+			n := min(end-s, 64-s%64)
+			free += bits.OnesCount64(^blocked[s/64] >> (s % 64) << ((64 - n) % 64))
+			s += n
+		}
+		sum += math.Sqrt(float64(free))
+	}
+	return completionSlope * sum
 }
 
 // CountRegular draws triangulations from the last pass by their weights, and
 // returns how many of them are regular, each decided exactly.
 func (b *Beam) CountRegular(ctx context.Context, draws int, random *rand.Rand) (int, error) {
-	if b.walls == nil {
-		b.walls, b.system = b.newWalls(), lp.New(len(b.vectors))
+	if b.rows == nil {
+		b.rows, b.system = b.newConditions(), lp.New(len(b.vectors))
 	}
 	hits := 0
 	for i := 0; i < draws && b.end >= 0; i++ {
-		b.path.simplices = b.path.simplices[:0]
+		b.path = b.path[:0]
 		for at := b.end; at >= 0; {
 			a := b.arrivals[at]
 			for u := random.Float64() * a.sum; a.earlier >= 0 && u < b.arrivals[a.earlier].sum; {
 				a = b.arrivals[a.earlier]
 			}
-			b.path.simplices, at = append(b.path.simplices, b.simplices[a.first:a.end]...), a.source
+			b.path, at = append(b.path, b.simplices[a.first:a.end]...), a.source
 		}
 		b.system.Reset()
-		b.walls.advance(nil, b.system, nil, nil, &b.path)
+		b.rows.add(b.system, b.path, 0)
 		regular, err := b.system.Feasible(ctx)
 		if err == nil {
 			err = context.Cause(ctx)

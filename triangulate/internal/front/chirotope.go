@@ -2,9 +2,9 @@ package front
 
 import (
 	"context"
-	"iter"
 	"slices"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 )
 
@@ -14,35 +14,47 @@ type chirotope struct {
 	n, rank int
 	choose  [][]int // choose[k][i] is i choose k+1, as far as subsets need it
 	signs   []int8  // in colexicographic order
+
+	vectors exact.Matrix
+	// small has the vectors again if they have four short entries, as those of the
+	// facets of a 4-polytope do.
+	small []exact.Vec[int64]
+	minor exact.Matrix
 }
 
-// subsets yields the k-subsets of 0..n-1 in colexicographic order, in one
-// reused slice.
-func subsets(n, k int) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		if k > n {
-			return
+// smallBits keeps the 24 terms of a determinant of order 4 within 2^61.
+const smallBits = 14
+
+func smallVectors(vectors exact.Matrix) []exact.Vec[int64] {
+	small := make([]exact.Vec[int64], len(vectors))
+	for i, v := range vectors {
+		entries, ok := v.Int64s()
+		if !ok || len(entries) != 4 || !exact.Within(entries, smallBits) {
+			return nil
 		}
-		s := make([]int, k+1)
-		for i := range k {
-			s[i] = i
-		}
-		s[k] = n
-		for yield(s[:k]) {
-			i := 0
-			for ; i < k && s[i]+1 == s[i+1]; i++ {
-				s[i] = i
-			}
-			if i == k {
-				return
-			}
-			s[i]++
-		}
+		small[i] = exact.Vec[int64](entries)
 	}
+	return small
+}
+
+// det returns the determinant of a subset of rank vectors.
+func (c *chirotope) det(s []int) exact.Int {
+	if c.small == nil {
+		c.minor = c.minor[:0]
+		for _, v := range s {
+			c.minor = append(c.minor, c.vectors[v])
+		}
+		return c.minor.Det()
+	}
+	// This is Laplace's expansion along the first two rows.
+	p, q, u, v := &c.small[s[0]], &c.small[s[1]], &c.small[s[2]], &c.small[s[3]]
+	term := func(i, j, k, l int) int64 { return (p[i]*q[j] - p[j]*q[i]) * (u[k]*v[l] - u[l]*v[k]) }
+	return exact.New(term(0, 1, 2, 3) + term(0, 2, 3, 1) + term(0, 3, 1, 2) +
+		term(1, 2, 0, 3) + term(1, 3, 2, 0) + term(2, 3, 0, 1))
 }
 
 func newChirotope(vectors exact.Matrix, poll func() error) (*chirotope, error) {
-	c := &chirotope{n: len(vectors), rank: vectors.Cols()}
+	c := &chirotope{n: len(vectors), rank: vectors.Cols(), vectors: vectors, small: smallVectors(vectors)}
 	c.choose = make([][]int, c.rank)
 	for k := range c.choose {
 		c.choose[k] = make([]int, c.n)
@@ -56,15 +68,11 @@ func newChirotope(vectors exact.Matrix, poll func() error) (*chirotope, error) {
 	}
 	bases, _ := exact.Binomial(exact.New(int64(c.n)), c.rank).Int64() // the callers bound it
 	c.signs = make([]int8, 0, bases)
-	m := make(exact.Matrix, c.rank)
-	for s := range subsets(c.n, c.rank) {
+	for s := range bitset.Subsets(c.n, c.rank) {
 		if err := poll(); err != nil {
 			return nil, err
 		}
-		for i, v := range s {
-			m[i] = vectors[v]
-		}
-		c.signs = append(c.signs, int8(m.Det().Sign()))
+		c.signs = append(c.signs, int8(c.det(s).Sign()))
 	}
 	return c, nil
 }
@@ -120,6 +128,17 @@ func (c *chirotope) replaced(s []int, i, v int) int8 {
 	return c.signs[at] * int8(1-2*((place^i)&1))
 }
 
+// hasPointBeyond reports whether the cell goes on past facet i of the basis s.
+func (c *chirotope) hasPointBeyond(s []int, i int) bool {
+	own := c.replaced(s, i, s[i])
+	for v := range c.n {
+		if c.replaced(s, i, v) == -own {
+			return true
+		}
+	}
+	return false
+}
+
 // holdsGenericPoint reports whether the cone of the basis s contains the point
 // v0 + e v1 + e^2 v2 + ... for all small e > 0. That point is interior to the
 // cell and on no hyperplane of its vectors, so every triangulation has exactly
@@ -160,7 +179,8 @@ func SameOrientedMatroid(ctx context.Context, a, b exact.Matrix) (bool, error) {
 func poller(ctx context.Context) func() error {
 	calls := 0
 	return func() error {
-		if calls++; calls%4096 == 0 {
+		calls++
+		if calls%4096 == 0 {
 			return context.Cause(ctx)
 		}
 		return nil

@@ -7,110 +7,136 @@ import (
 
 // face is one side of a circuit.
 type face struct {
-	simplices []int32    // those that have it
+	// simplices are those that have it. If they are many, they are in a set instead.
+	simplices []int32
+	many      bitset.Set
 	crossing  bitset.Set // the simplices that have the other side of one of its circuits
 	last      int        // 1 + the face that it was last paired with
 }
 
+func (f *face) used() bool { return len(f.simplices) > 0 || f.many != nil }
+
 // bytesPerFace allows for a face and its name, in lists that grow.
-const bytesPerFace = 192
+const bytesPerFace = 240
+
+// faceList numbers the faces of a cell as they come up. Its sets of simplices start
+// at the first word of the cell.
+type faceList struct {
+	*cellBuilder
+	index     listindex.Index
+	faces     []face
+	inSimplex []bitset.Set // the simplices at each vector
+	meet      bitset.Set
+}
+
+func (l *faceList) find(vertices []uint16) int {
+	i, isNew := l.index.Add(vertices)
+	if !isNew {
+		return i
+	}
+	var f face
+	if n := holders(l.meet, l.inSimplex, vertices).Len(); 2*n > len(l.meet) {
+		f.many = append(f.many, l.meet...)
+	} else {
+		f.simplices = make([]int32, 0, n)
+		for s := range l.meet.All() {
+			f.simplices = append(f.simplices, int32(s))
+		}
+	}
+	l.faces = append(l.faces, f)
+	l.passing += int64(bytesPerFace + 4*len(f.simplices) + 8*len(f.many))
+	return i
+}
+
+// cross records that the simplices with face j cross face i.
+func (l *faceList) cross(i, j int) {
+	f, g := &l.faces[i], &l.faces[j]
+	if f.last == j+1 { // a flat circuit comes up many times
+		return
+	}
+	f.last = j + 1
+	if f.crossing == nil {
+		f.crossing = make(bitset.Set, len(l.meet))
+		l.passing += int64(8 * len(l.meet))
+	}
+	if g.many != nil {
+		f.crossing.Include(g.many)
+	}
+	for _, s := range g.simplices {
+		f.crossing.Add(int(s))
+	}
+}
 
 // findCrossings marks for each ridge the simplices that meet it improperly. Two
 // simplices do so exactly when a circuit has its positive part in one and its
 // negative part in the other.
-func (b *tableBuilder) findCrossings() error {
-	n := b.NumSimplices() + 1 // a stepper needs a spare bit
-	b.words = bitset.Words(n)
-	rowBytes := 8*b.words + 24
-	if err := b.hold(b.ridges.Len()*rowBytes, len(b.vectors)*(rowBytes+b.ridges.Len()/8)); err != nil {
+func (c *cellBuilder) findCrossings() error {
+	words := c.cellWords()
+	if err := c.hold(len(c.ridges)*8*words, c.n*(8*words+len(c.ridges)/8)); err != nil {
 		return err
 	}
-	inSimplex, inRidge := bitset.Many(len(b.vectors), n), bitset.Many(len(b.vectors), b.ridges.Len())
-	for at, v := range b.vertices {
-		inSimplex[v].Add(at / b.rank)
+	l := faceList{cellBuilder: c, inSimplex: bitset.Many(c.n, 64*words), meet: make(bitset.Set, words)}
+	for at, v := range c.positions[c.firstSimplex*c.rank:] {
+		l.inSimplex[v].Add(c.firstSimplex%64 + at/c.rank)
 	}
-	for r := range b.ridges.Len() {
-		for _, v := range b.ridges.List(r) {
+	if err := l.crossCircuits(); err != nil {
+		return err
+	}
+
+	inRidge, meet := bitset.Many(c.n, len(c.ridges)), bitset.New(len(c.ridges))
+	for r, row := range bitset.Many(len(c.ridges), 64*words) {
+		c.ridges[r].crossing = row
+		for _, v := range c.names.List(r) {
 			inRidge[v].Add(r)
 		}
 	}
-
-	var names listindex.Index
-	var faces []face
-	meet := bitset.New(n)
-	find := func(vertices []uint16) int {
-		f, isNew := names.Add(vertices)
-		if isNew {
-			faces = append(faces, face{})
-			for s := range holders(meet, inSimplex, vertices).All() {
-				faces[f].simplices = append(faces[f].simplices, int32(s))
-			}
-			b.passing += int64(bytesPerFace + 8*len(faces[f].simplices))
-		}
-		return f
-	}
-	cross := func(f, g int) {
-		if faces[f].crossing == nil {
-			faces[f].crossing = bitset.New(n)
-			b.passing += int64(rowBytes)
-		}
-		if faces[f].last != g+1 { // a flat circuit comes up many times
-			faces[f].last = g + 1
-			for _, s := range faces[g].simplices {
-				faces[f].crossing.Add(int(s))
-			}
-		}
-	}
-	signs := make([]int8, b.rank+1)
-	plus, minus := make([]uint16, 0, b.rank+1), make([]uint16, 0, b.rank+1)
-	for ci, chi := range b.chirotopes {
-		for s := range subsets(chi.n, b.rank+1) {
-			if err := b.poll(); err != nil {
-				return err
-			}
-			if p, m := chi.circuit(s, signs); p == 0 || b.problem.Fine && min(p, m) == 1 {
-				continue
-			}
-			plus, minus = plus[:0], minus[:0]
-			for i, sign := range signs {
-				if v := uint16(b.problem.Cells[ci][s[i]]); sign > 0 {
-					plus = append(plus, v)
-				} else if sign < 0 {
-					minus = append(minus, v)
-				}
-			}
-			if err := b.hold(0, 0); err != nil {
-				return err
-			}
-			f := find(plus)
-			if faces[f].simplices == nil {
-				continue
-			}
-			if g := find(minus); faces[g].simplices != nil {
-				if len(plus) < b.rank {
-					cross(f, g)
-				}
-				if len(minus) < b.rank {
-					cross(g, f)
-				}
-			}
-		}
-	}
-
-	rows, ridges := bitset.Many(b.ridges.Len(), n), bitset.New(b.ridges.Len())
-	for f := range faces {
-		if faces[f].crossing == nil {
+	for i, f := range l.faces {
+		if f.crossing == nil {
 			continue
 		}
-		for r := range holders(ridges, inRidge, names.List(f)).All() {
-			rows[r].Include(faces[f].crossing)
-			if err := b.poll(); err != nil {
+		for r := range holders(meet, inRidge, l.index.List(i)).All() {
+			c.ridges[r].crossing.Include(f.crossing)
+			if err := c.poll(); err != nil {
 				return err
 			}
 		}
 	}
-	for _, r := range b.ridgeOf {
-		b.crossing = append(b.crossing, rows[r])
+	return nil
+}
+
+func (l *faceList) crossCircuits() error {
+	signs := make([]int8, l.rank+1)
+	plus, minus := make([]uint16, 0, l.rank+1), make([]uint16, 0, l.rank+1)
+	for s := range bitset.Subsets(l.n, l.rank+1) {
+		if err := l.poll(); err != nil {
+			return err
+		}
+		if p, m := l.circuit(s, signs); p == 0 || l.fine && min(p, m) == 1 {
+			continue
+		}
+		plus, minus = plus[:0], minus[:0]
+		for i, sign := range signs {
+			if sign > 0 {
+				plus = append(plus, uint16(s[i]))
+			} else if sign < 0 {
+				minus = append(minus, uint16(s[i]))
+			}
+		}
+		if err := l.hold(0, 0); err != nil {
+			return err
+		}
+		f := l.find(plus)
+		if !l.faces[f].used() {
+			continue
+		}
+		if g := l.find(minus); l.faces[g].used() {
+			if len(plus) < l.rank {
+				l.cross(f, g)
+			}
+			if len(minus) < l.rank {
+				l.cross(g, f)
+			}
+		}
 	}
 	return nil
 }

@@ -11,7 +11,10 @@
 // once, and a front with a side that has none is dropped. That leaves about a
 // fifth of the fronts.
 //
+// A fan is filled one cone at a time. The sides that lead into later cones only wait
+// in the front, so a step costs what it would in its own cone alone.
+//
 // Regularity does depend on what lies behind the front, so lists of regular
 // triangulations merge nothing. They carry a linear program with one row for
-// each closed ridge, and abandon a branch once it is proved infeasible.
+// each closed ridge inside a cone, and abandon a branch once it is proved infeasible.
 package front

@@ -21,7 +21,7 @@ type Filter struct {
 type walker struct {
 	*Table
 	Filter
-	walls  *walls
+	rows   *conditions
 	levels []*level
 	placed []int32
 	// solved counts the levels whose systems are up to date. They are solved
@@ -39,32 +39,29 @@ const tickFronts = 256
 type level struct {
 	*stepper
 	system *lp.System
-	owners []int32
 	start  int // where its simplices begin in placed
 }
 
 func (t *Table) newWalker(f Filter) *walker {
-	// Every ridge is tracked, since each is a condition for regularity. That is
-	// so for every filter, to keep one order of listing.
-	whole := *t
-	whole.tracked = t.sides
-	w := &walker{Table: &whole, Filter: f}
+	w := &walker{Table: t, Filter: f}
 	if f.Regular {
-		w.walls = t.newWalls()
+		w.rows = t.newConditions()
 	}
 	return w
 }
 
 func (w *walker) enter(depth int) *level {
-	if depth == len(w.levels) {
+	if len(w.levels) == 0 {
 		w.levels = append(w.levels, &level{stepper: w.newStepper()})
+	} else if depth == len(w.levels) {
+		w.levels = append(w.levels, &level{stepper: w.levels[0].sibling()})
 	}
 	l := w.levels[depth]
 	l.start = len(w.placed)
 	if depth == 0 {
 		l.from(nil)
 	} else {
-		l.from(w.levels[depth-1].front)
+		l.resume(w.levels[depth-1].front, w.levels[depth-1].blocked)
 	}
 	return l
 }
@@ -105,7 +102,8 @@ func (w *walker) walk(ctx context.Context, path []int) error {
 		case len(w.levels[depth].front) > 0:
 			depth++
 			w.enter(depth)
-			if w.fronts++; w.fronts%tickFronts == 0 {
+			w.fronts++
+			if w.fronts%tickFronts == 0 {
 				if err := w.tick(); err != nil {
 					return err
 				}
@@ -132,14 +130,12 @@ func (w *walker) leaf(ctx context.Context, depth int) (int, error) {
 		if l.system == nil {
 			l.system = lp.New(len(w.vectors))
 		}
-		var owners []int32
 		if w.solved == 0 {
 			l.system.Reset()
 		} else {
 			l.system.CopyFrom(w.levels[w.solved-1].system)
-			owners = w.levels[w.solved-1].owners
 		}
-		l.owners = w.walls.advance(l.owners[:0], l.system, l.parent, owners, &l.move)
+		w.rows.add(l.system, w.placed[:l.start+len(l.simplices)], l.start)
 		if ok, err := mayBeRegular(ctx, l.system, w.solved == depth); !ok {
 			return w.solved, err
 		}
@@ -166,7 +162,8 @@ func (t *Table) List(ctx context.Context, f Filter, limits Limits, visit func(si
 	w, meter := t.newWalker(f), parallel.Meter{Report: limits.Progress}
 	w.visit = func(simplices []int32, _ int) bool { return visit(simplices) }
 	w.tick = func() error {
-		if meter.Add(tickFronts); limits.Passed(w.fronts, 0) {
+		meter.Add(tickFronts)
+		if limits.Passed(w.fronts, 0) {
 			return ErrBudget
 		}
 		return context.Cause(ctx)
@@ -196,7 +193,8 @@ func (t *Table) split(n int) [][]int {
 	open := [][]int{nil}
 	for len(open) > 0 && len(open)+len(ended) < n {
 		path := open[0]
-		if open = open[1:]; w.replay(path) {
+		open = open[1:]
+		if w.replay(path) {
 			ended = append(ended, path)
 			continue
 		}
