@@ -95,8 +95,22 @@ func (c Certificate) Regular() bool { return c.Heights != nil }
 // Regularity decides exactly whether the triangulation is regular.
 func (t *Triangulation) Regularity(ctx context.Context) (Certificate, error) {
 	rows, system := t.conditions(), lp.New(len(t.config.points))
-	for _, r := range rows {
-		system.Add(r)
+	if len(rows) > rowsPerBatch {
+		t.config.sortAlongSweep(rows)
+	}
+	// Most triangulations that are not regular have a small part that is not. So the
+	// rows come in batches along the longest axis, until some of them contradict each other.
+	for batch := range slices.Chunk(rows, max(rowsPerBatch, len(rows)/maxBatches)) {
+		refuted, err := system.Refuted(ctx)
+		if err != nil {
+			return Certificate{}, err
+		}
+		if refuted {
+			break
+		}
+		for _, r := range batch {
+			system.Add(r)
+		}
 	}
 	// Adding a constant to the heights changes nothing, so they may be taken
 	// non-negative; and since each row sums to zero, y A <= 0 means y A = 0.
@@ -114,6 +128,27 @@ func (t *Triangulation) Regularity(ctx context.Context) (Certificate, error) {
 		}
 	}
 	return c, nil
+}
+
+const (
+	rowsPerBatch = 112
+	maxBatches   = 8
+)
+
+// sortAlongSweep sorts rows by the last of their points that a sweep reaches.
+func (c *Configuration) sortAlongSweep(rows []*lp.Row) {
+	place := make([]int, len(c.points))
+	for i, v := range c.sweepOrder() {
+		place[v] = i
+	}
+	last := func(r *lp.Row) int {
+		latest := 0
+		for _, v := range r.Index {
+			latest = max(latest, place[v])
+		}
+		return latest
+	}
+	slices.SortStableFunc(rows, func(a, b *lp.Row) int { return last(a) - last(b) })
 }
 
 // Verify reports whether a certificate is a valid proof for the triangulation.
