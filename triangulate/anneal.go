@@ -47,6 +47,8 @@ const (
 	// their gap is small or they have had their share of the budget.
 	pilotCycles, pilotGrowth = 4, 3
 	pilotShare               = 0.15
+	// maxPilotCost is in steps. Longer pilots than this hardly change the schedule.
+	maxPilotCost = 2e9
 	// The pilot's gaps are raised by this factor for walks that must stay regular.
 	regularFriction = 1.3
 )
@@ -113,7 +115,9 @@ type annealer struct {
 type pass func(*flipwalk.Walk, context.Context, flipwalk.Schedule) (flipwalk.Cycle, error)
 
 // round makes independent passes on one schedule.
-func (a *annealer) round(ctx context.Context, p flipwalk.Problem, n int, s flipwalk.Schedule, do pass) ([]flipwalk.Cycle, error) {
+func (a *annealer) round(
+	ctx context.Context, p flipwalk.Problem, n int, s flipwalk.Schedule, do pass,
+) ([]flipwalk.Cycle, error) {
 	cycles, walks := make([]flipwalk.Cycle, n), make([]*flipwalk.Walk, parallel.Workers(a.Workers))
 	meter := parallel.Meter{Report: a.Progress}
 	err := parallel.For(ctx, len(walks), n, func(worker, i int) error {
@@ -149,7 +153,7 @@ func (a *annealer) pilot(ctx context.Context, gap float64) (flipwalk.Friction, e
 	if quickest*float64(w.Sweep()) > a.budget {
 		return flipwalk.Friction{}, ErrBudget
 	}
-	for schedule, allowed := w.FirstSchedule(), pilotShare*a.budget; ; {
+	for schedule, allowed := w.FirstSchedule(), min(pilotShare*a.budget, maxPilotCost); ; {
 		cycles, err := a.round(ctx, free, pilotCycles, schedule, (*flipwalk.Walk).Cycle)
 		if err != nil {
 			return flipwalk.Friction{}, err

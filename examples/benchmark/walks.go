@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/estimate"
-	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
@@ -32,7 +31,8 @@ func (b *bench) frstAnnealing(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			truth = exact.FromBig(n).Log10()
+			count, _ := n.Float64()
+			truth = math.Log10(count)
 		} else {
 			o.Width, o.Runs, o.Budget = 8*hodge.H11, 12, 20_000_000
 			e, err := triangulate.EstimateCount(ctx, c, &o)

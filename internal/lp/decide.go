@@ -7,8 +7,8 @@ import (
 	"github.com/facetwork/facetwork/internal/exact"
 )
 
-// ErrUndecided is returned by an impatient [System] that floats cannot decide.
-var ErrUndecided = errors.New("the linear program needs more digits than floats have")
+// ErrUndecided is returned by an impatient [System] that doubles cannot decide.
+var ErrUndecided = errors.New("the linear program needs more than 30 digits")
 
 // Certificate proves one of the two alternatives. Exactly one field is set.
 type Certificate struct {
@@ -21,14 +21,18 @@ type Certificate struct {
 
 // Solve decides the system.
 func (s *System) Solve(ctx context.Context) (Certificate, error) {
-	x, feasible, err := s.decide(ctx, s.roundsToSolution)
+	var rounded exact.Vector
+	x, feasible, err := s.decide(ctx, func() bool {
+		rounded = s.roundedSolution()
+		return rounded != nil
+	})
 	switch {
 	case err != nil:
 		return Certificate{}, err
 	case x != nil:
 		return Certificate{X: x}, nil
 	case feasible:
-		return Certificate{X: exact.VectorOf(s.rounded)}, nil
+		return Certificate{X: rounded}, nil
 	}
 	y := make(exact.Vector, len(s.rows))
 	for i, slot := range s.conflict {
@@ -40,7 +44,7 @@ func (s *System) Solve(ctx context.Context) (Certificate, error) {
 
 // Feasible decides the system without building the certificate.
 func (s *System) Feasible(ctx context.Context) (bool, error) {
-	_, feasible, err := s.decide(ctx, func() bool { return s.surelyPositive() || s.roundsToSolution() })
+	_, feasible, err := s.decide(ctx, s.provenPositive)
 	return feasible, err
 }
 
@@ -51,24 +55,18 @@ func (s *System) Refuted(ctx context.Context) (bool, error) {
 	return !feasible && err == nil, err
 }
 
-// decide tries the floats from where they are, then the floats from the start,
+// decide tries the floats from where they are, then doubles from the start,
 // and then integers, which alone return a solution. A feasible proposal stands
 // if accept says so.
 func (s *System) decide(ctx context.Context, accept func() bool) (x exact.Vector, feasible bool, err error) {
 	// A solve from the start takes about one pivot for each constraint.
 	for attempt, pivots := range [...]int{2, 8} {
 		if attempt > 0 {
+			s.steep, s.low = true, filled(s.low, len(s.x), 0)
 			s.restart()
 		}
-		switch s.propose(ctx, pivots) {
-		case proposedFeasible:
-			if accept() {
-				return nil, true, nil
-			}
-		case proposedInfeasible:
-			if s.refute() {
-				return nil, false, nil
-			}
+		if v := s.try(ctx, pivots, accept); v != undecided {
+			return nil, v == isFeasible, nil
 		}
 		if ctx.Err() != nil {
 			return nil, false, context.Cause(ctx)
@@ -81,21 +79,25 @@ func (s *System) decide(ctx context.Context, accept func() bool) (x exact.Vector
 	return x, x != nil, err
 }
 
-// roundsToSolution leaves in s.rounded the least multiple of x, among powers of
-// two, that rounds to a solution. That is the most readable one.
-func (s *System) roundsToSolution() bool {
-	for scale := 1.0; scale <= 8*smallSize; scale *= 2 {
-		if s.checkRounded(scale) {
-			return true
-		}
+// try returns the verdict that the floats propose, if it stands its check.
+func (s *System) try(ctx context.Context, pivots int, accept func() bool) verdict {
+	v := s.propose(ctx, pivots)
+	if v == isFeasible && !accept() || v == isInfeasible && !s.refute() {
+		return undecided
 	}
-	return false
+	return v
 }
+
+// provenPositive reports whether every row is positive at x, or at a rounded multiple of it.
+func (s *System) provenPositive() bool { return s.surelyPositive() || s.roundedSolution() != nil }
 
 // safeProduct bounds the product of a row's number of terms k, its size and the
 // largest entry of x. Rounding then changes the row's value by at most
-// 2^-52 times that product, which is 1/16.
-const safeProduct = 1 << 48
+// 2^-52 times that product, which is 1/16. Doubles have 48 more bits.
+const (
+	safeProduct       = 1 << 48
+	safeProductDouble = safeProduct << 48
+)
 
 // surelyPositive reports whether the floats' own values prove a feasible
 // proposal. Each row came out at leastValue or more. Rounding accounts for 1/16
@@ -103,47 +105,13 @@ const safeProduct = 1 << 48
 // smallSize times boundTolerance, so the exact value is positive.
 func (s *System) surelyPositive() bool {
 	limit := safeProduct / max(s.weight, 1)
+	if s.steep {
+		limit *= safeProductDouble / safeProduct
+	}
 	for _, v := range s.x {
 		if !(v < limit) {
 			return false
 		}
 	}
 	return !s.large
-}
-
-// A small row on entries below maxRounded stays below 2^62.
-const maxRounded = 1 << 42
-
-// checkRounded rounds scale * x into s.rounded and checks it exactly.
-func (s *System) checkRounded(scale float64) bool {
-	narrow := true
-	for j := range s.rounded {
-		v := scale * s.x[j]
-		if !(v < 1<<62) {
-			return false
-		}
-		s.rounded[j] = int64(max(v+0.5, 0))
-		narrow = narrow && v < maxRounded
-	}
-	var wide exact.Vector
-	for _, r := range s.rows {
-		var sum int64
-		switch {
-		case r == nil:
-			continue
-		case r.small && narrow:
-			for _, t := range r.terms {
-				sum += int64(t.value) * s.rounded[t.index]
-			}
-		default:
-			if wide == nil {
-				wide = exact.VectorOf(s.rounded)
-			}
-			sum = int64(r.Dot(wide).Sign())
-		}
-		if sum <= 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -6,7 +6,7 @@
 //
 // A dual simplex method in floating point, on a sparse factorisation of its
 // basis, proposes x or y, and the proposal is checked exactly. If the check
-// fails, the same method runs in integers from where the floats stopped. Rows
+// fails, the same method runs with twice the digits, and then in integers. Rows
 // may be added to a solved [System] or exchanged for others, and systems may be
 // copied, so a search or a random walk pays a few pivots for each step and not a
 // new solve.

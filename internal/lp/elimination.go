@@ -6,10 +6,10 @@ import (
 	"slices"
 )
 
-// elimination is the working memory of a sparse LU factorisation. It completes
+// elimination is the working memory of a sparse LU factorisation in doubles. It completes
 // some independent rows to a square matrix with rows of the identity.
 type elimination struct {
-	rows [][]entry
+	rows [][]entry[float64]
 	// held marks the columns whose rows must be those of the identity.
 	held []bool
 	// place is the result: the row of the matrix that each of rows became, which
@@ -30,8 +30,8 @@ type elimination struct {
 	// upper[j] is the eta of U with its pivot in column j, or one of the
 	// constants below.
 	upper   []int32
-	lower   factors
-	dense   []float64
+	lower   factors[double]
+	dense   []double
 	touched []int32
 	pending []uint64
 }
@@ -57,7 +57,7 @@ func filled[T any](s []T, n int, value T) []T {
 
 // factorise sets f to L U. It takes the rows in an order that adds no entry to
 // the triangular parts of the matrix, which are most of it.
-func (e *elimination) factorise(f *factors) {
+func (e *elimination) factorise(f *factors[double]) {
 	e.prepare()
 	f.truncate(0)
 	e.lower.truncate(0)
@@ -75,7 +75,7 @@ func (e *elimination) factorise(f *factors) {
 	}
 	for i, l := range slices.Backward(e.lower.etas) {
 		f.entries = append(f.entries, e.lower.entries[e.lower.start(i):l.end]...)
-		f.close(l.row, 1/l.inverse)
+		f.close(l.row, l.inverse)
 	}
 }
 
@@ -86,7 +86,7 @@ func (e *elimination) prepare() {
 	e.waiting = filled(e.waiting, n, 0)
 	e.first = filled(e.first, n+1, 0)
 	e.upper = filled(e.upper, n, unpivoted)
-	e.dense = filled(e.dense, n, 0)
+	e.dense = filled(e.dense, n, double{})
 	e.pending = filled(e.pending, n/64+1, 0)
 	e.lone, e.next = e.lone[:0], 0
 	for c := range e.byOpen {
@@ -162,35 +162,36 @@ func (e *elimination) nextRow() int32 {
 	return e.next
 }
 
-// add adds to the row being reduced.
-func (e *elimination) add(j int32, value float64) {
-	if e.dense[j] == 0 {
+// touch notes that an entry of the row being reduced is about to change.
+func (e *elimination) touch(j int32) {
+	if e.dense[j].high == 0 {
 		e.touched = append(e.touched, j)
 		if i := e.upper[j]; i >= 0 {
 			e.pending[i/64] |= 1 << (i % 64)
 		}
 	}
-	e.dense[j] += value
 }
 
 // reduce expresses a row by the rows of U so far, visiting only those it needs.
-func (e *elimination) reduce(u *factors, row []entry) {
+func (e *elimination) reduce(u *factors[double], row []entry[float64]) {
 	e.touched = e.touched[:0]
 	for _, t := range row {
-		e.add(t.index, t.value)
+		e.touch(t.index)
+		e.dense[t.index] = double{high: t.value}
 	}
 	for word := range e.pending {
 		for e.pending[word] != 0 {
 			i := 64*word + bits.TrailingZeros64(e.pending[word])
 			e.pending[word] &= e.pending[word] - 1
 			step := u.etas[i]
-			e.dense[step.row] *= step.inverse
+			e.dense[step.row] = e.dense[step.row].times(step.inverse)
 			weight := e.dense[step.row]
-			if math.Abs(weight) <= negligible {
+			if math.Abs(weight.high) <= negligibleDouble {
 				continue
 			}
 			for _, t := range u.entries[u.start(i):step.end] {
-				e.add(t.index, -weight*t.value)
+				e.touch(t.index)
+				e.dense[t.index] = e.dense[t.index].minusProduct(weight, t.value)
 			}
 		}
 	}
@@ -202,12 +203,12 @@ func (e *elimination) choosePivot() int32 {
 	largest := 0.0
 	for _, j := range e.touched {
 		if e.upper[j] == unpivoted {
-			largest = max(largest, math.Abs(e.dense[j]))
+			largest = max(largest, math.Abs(e.dense[j].high))
 		}
 	}
-	best, least := int32(-1), max(pivotThreshold*largest, pivotTolerance)
+	best, least := int32(-1), max(pivotThreshold*largest, pivotToleranceDouble)
 	for _, j := range e.touched {
-		if e.upper[j] == unpivoted && math.Abs(e.dense[j]) >= least && (best < 0 || e.waiting[j] < e.waiting[best]) {
+		if e.upper[j] == unpivoted && math.Abs(e.dense[j].high) >= least && (best < 0 || e.waiting[j] < e.waiting[best]) {
 			best = j
 		}
 	}
@@ -215,19 +216,19 @@ func (e *elimination) choosePivot() int32 {
 }
 
 // record splits the reduced row into its rows of L and U, and clears it.
-func (e *elimination) record(u *factors, pivot int32) {
+func (e *elimination) record(u *factors[double], pivot int32) {
 	if pivot < 0 {
 		clear(e.dense)
 		return
 	}
-	diagonal := e.dense[pivot]
-	e.dense[pivot] = 0
+	inverse := e.dense[pivot].reciprocal()
+	e.dense[pivot] = double{}
 	upperStart, lowerStart := len(u.entries), len(e.lower.entries)
 	for _, j := range e.touched {
-		t := entry{j, e.dense[j]}
-		e.dense[j] = 0
+		t := entry[double]{j, e.dense[j]}
+		e.dense[j] = double{}
 		switch {
-		case math.Abs(t.value) <= negligible:
+		case math.Abs(t.value.high) <= negligibleDouble:
 		case e.upper[j] == unpivoted:
 			u.entries = append(u.entries, t)
 		default:
@@ -237,11 +238,11 @@ func (e *elimination) record(u *factors, pivot int32) {
 	e.upper[pivot] = finished
 	if len(u.entries) > upperStart {
 		e.upper[pivot] = int32(len(u.etas))
-		u.close(pivot, diagonal)
-		diagonal = 1
+		u.close(pivot, inverse)
+		inverse = one
 	}
-	if len(e.lower.entries) > lowerStart || diagonal != 1 {
-		e.lower.close(pivot, diagonal)
+	if len(e.lower.entries) > lowerStart || inverse != one {
+		e.lower.close(pivot, inverse)
 	}
 	for _, r := range e.column(pivot) {
 		e.open[r]--

@@ -154,12 +154,15 @@ func TestFactorsInvertTheBasis(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 200 {
 		n := 8 + random.IntN(60)
-		e, f := elimination{held: make([]bool, n)}, factors{}
+		e := elimination{held: make([]bool, n)}
 		for range random.IntN(n) {
 			e.rows = append(e.rows, randomRow(random, n).terms)
 		}
 		e.held[random.IntN(n)] = true
-		e.factorise(&f)
+		var precise factors[double]
+		var f factors[float64]
+		e.factorise(&precise)
+		shorten(&f, &precise)
 		for r, place := range e.place {
 			if place < 0 {
 				continue
@@ -170,9 +173,9 @@ func TestFactorsInvertTheBasis(t *testing.T) {
 				v[term.index] = term.value
 			}
 			unit[place] = 1
-			f.express(v)
+			express(&f, v)
 			require.InDeltaSlice(t, unit, v, 1e-6)
-			f.solve(unit)
+			solve(&f, unit)
 			require.InDelta(t, 1, (&Row{terms: e.rows[r]}).floatDot(unit), 1e-6)
 		}
 	}

@@ -11,7 +11,7 @@ type Row struct {
 	Index []int
 	Coef  exact.Vector
 
-	terms []entry
+	terms []entry[float64]
 	// size is the sum of the absolute values of the terms.
 	size float64
 	// small is set when size is below smallSize and the terms are Coef itself.
@@ -24,9 +24,9 @@ const smallSize = 1 << 20
 // NewRow returns the row with the given coefficients at the given places, which
 // must differ.
 func NewRow(index []int, coef exact.Vector) *Row {
-	r := &Row{Index: index, Coef: coef, terms: make([]entry, len(index))}
+	r := &Row{Index: index, Coef: coef, terms: make([]entry[float64], len(index))}
 	for i, c := range coef {
-		r.terms[i] = entry{int32(index[i]), c.Float()}
+		r.terms[i] = entry[float64]{int32(index[i]), c.Float()}
 		r.size += math.Abs(r.terms[i].value)
 	}
 	r.small = r.size < smallSize

@@ -3,14 +3,15 @@ package lp
 import (
 	"context"
 	"math"
+	"slices"
 )
 
-type proposal int
+type verdict int
 
 const (
-	undecided proposal = iota
-	proposedFeasible
-	proposedInfeasible
+	undecided verdict = iota
+	isFeasible
+	isInfeasible
 )
 
 // Tolerances shape only what is proposed.
@@ -19,18 +20,26 @@ const (
 	// left alone until it falls below leastValue.
 	leastValue     = 0.25
 	boundTolerance = 1e-8
-	pivotTolerance = 1e-9
+	// A pivot must exceed this share of the largest entry beside it.
+	pivotTolerance       = 1e-9
+	pivotToleranceDouble = 1e-23
+	// A pivot smaller than this may be an error that the factors have gathered, and is
+	// taken only from fresh ones.
+	doubtfulPivot = 1e-4
+	// maxRepeats is how often rounding may undo an active constraint before the method gives up.
+	maxRepeats = 20
 )
 
 // propose runs the dual simplex method, for at most some pivots for each constraint.
-func (s *System) propose(ctx context.Context, pivots int) proposal {
+func (s *System) propose(ctx context.Context, pivots int) verdict {
+	repeats := 0
 	for step := range pivots*(s.n+len(s.rows)) + 1 {
-		if step%64 == 63 && ctx.Err() != nil {
+		if repeats > maxRepeats || step%64 == 63 && ctx.Err() != nil {
 			break
 		}
 		gap := s.mostViolated()
 		if s.violated == unconstrained {
-			return proposedFeasible
+			return isFeasible
 		}
 		if step%32 == 31 && s.crowded() {
 			s.refactorise()
@@ -38,7 +47,14 @@ func (s *System) propose(ctx context.Context, pivots int) proposal {
 		s.expressViolated()
 		leaving := s.ratioTest()
 		if leaving.index < 0 {
-			return proposedInfeasible
+			return isInfeasible
+		}
+		if math.Abs(leaving.value) < s.doubtful() && len(s.factors.entries) > s.fresh {
+			s.refactorise()
+			continue
+		}
+		if s.active[leaving.index] == s.violated {
+			repeats++
 		}
 		s.pivot(leaving, gap)
 	}
@@ -66,8 +82,12 @@ func (s *System) mostViolated() (gap float64) {
 
 func (s *System) findSuspects() {
 	x, short := s.x, s.short
+	threshold := leastValue
+	if s.steep {
+		threshold += s.weight * slices.Max(x) / safeProduct
+	}
 	for slot := s.checked; slot < len(short); slot++ {
-		if !(short[slot].dot(x) >= leastValue) && s.rows[slot] != nil {
+		if !(short[slot].dot(x) >= threshold) && s.rows[slot] != nil {
 			s.suspects = append(s.suspects, int32(slot))
 		}
 	}
@@ -83,13 +103,14 @@ func (s *System) worstSuspect() (gap float64) {
 		if r == nil {
 			continue
 		}
-		value := r.floatDot(s.x)
+		value := s.value(r)
 		if value >= leastValue {
 			continue
 		}
 		kept = append(kept, slot)
-		if s.violated == unconstrained || 1-value > worst*r.size {
-			s.violated, gap, worst = constraint(s.n)+constraint(slot), 1-value, (1-value)/r.size
+		score := (1 - value) / r.size
+		if s.violated == unconstrained || score > worst {
+			s.violated, gap, worst = constraint(s.n)+constraint(slot), 1-value, score
 		}
 	}
 	s.suspects = kept
@@ -107,24 +128,28 @@ func (s *System) expressViolated() {
 			v[t.index] = t.value
 		}
 	}
-	s.factors.express(v)
+	least := 10 * s.express(v)
 	s.alpha = s.alpha[:0]
 	for k, a := range v {
-		if math.Abs(a) > 10*negligible {
-			s.alpha = append(s.alpha, entry{int32(k), a})
+		if math.Abs(a) > least {
+			s.alpha = append(s.alpha, entry[float64]{int32(k), a})
 		}
 	}
 }
 
 // ratioTest returns the entry of alpha whose constraint is cheapest to let go.
 // Its index is -1 if none would raise the violated constraint.
-func (s *System) ratioTest() entry {
+func (s *System) ratioTest() entry[float64] {
 	// The error of every entry grows with the largest.
-	noise := pivotTolerance
-	for _, a := range s.alpha {
-		noise = max(noise, pivotTolerance*math.Abs(a.value))
+	tolerance := pivotTolerance
+	if s.steep {
+		tolerance = pivotToleranceDouble
 	}
-	best, least := entry{index: -1}, math.Inf(1)
+	noise := tolerance
+	for _, a := range s.alpha {
+		noise = max(noise, tolerance*math.Abs(a.value))
+	}
+	best, least := entry[float64]{index: -1}, math.Inf(1)
 	for _, a := range s.alpha {
 		rate, cost := a.value, s.cost[a.index]
 		if s.active[a.index] == unconstrained {
@@ -139,7 +164,7 @@ func (s *System) ratioTest() entry {
 
 // pivot puts the violated constraint in the place of the leaving one, and moves
 // x until it holds.
-func (s *System) pivot(leaving entry, gap float64) {
+func (s *System) pivot(leaving entry[float64], gap float64) {
 	k := leaving.index
 	ratio := math.Abs(s.cost[k] / leaving.value)
 	for _, a := range s.alpha {
@@ -148,16 +173,20 @@ func (s *System) pivot(leaving entry, gap float64) {
 			s.factors.entries = append(s.factors.entries, a)
 		}
 	}
-	s.factors.close(k, leaving.value)
+	s.factors.close(k, 1/leaving.value)
 	s.active[k], s.cost[k] = s.violated, ratio
+	s.checked = 0
+	if s.steep {
+		s.pivotDoubles(k, gap)
+		return
+	}
 
 	move := s.dense
 	clear(move)
 	move[k] = gap
-	s.factors.solve(move)
+	solve(&s.factors, move)
 	x := s.x[:len(move)]
 	for j, v := range move {
 		x[j] += v
 	}
-	s.checked = 0
 }

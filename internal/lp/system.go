@@ -1,7 +1,6 @@
 package lp
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -11,7 +10,7 @@ import (
 // System is a set of rows with the state of the floating-point method, which
 // seeks x >= 0 with A x >= 1. Its memory is in proportion to the rows' entries.
 type System struct {
-	// Impatient makes the system return [ErrUndecided] where the floats fail,
+	// Impatient makes the system return [ErrUndecided] where even doubles fail,
 	// instead of solving in integers, which for hundreds of variables takes minutes.
 	Impatient bool
 
@@ -30,7 +29,11 @@ type System struct {
 	large bool
 
 	basis
-	factors factors
+	factors factors[float64]
+	// While the system is steep, it computes in doubles, and precise is the same
+	// factors in those.
+	steep   bool
+	precise factors[double]
 	// fresh is the number of entries that the last factorisation left, and
 	// generation counts the factorisations.
 	fresh, generation int
@@ -38,14 +41,14 @@ type System struct {
 	// After an infeasible verdict, violated is the sum of the active constraints
 	// with the weights in alpha.
 	violated constraint
-	alpha    []entry
+	alpha    []entry[float64]
 	// After a proof, the rows in these slots with these weights are the refutation.
 	conflict []int
 	weights  exact.Vector
 
 	// The rest is working memory.
 	dense       []float64
-	rounded     []int64
+	doubles     []double
 	elimination elimination
 	spare       basis
 	saved       basis
@@ -65,17 +68,20 @@ const unconstrained constraint = -1
 type basis struct {
 	x, cost []float64
 	active  []constraint
+	// low has the rest of x in doubles, and is empty unless the system is steep.
+	low []float64
 }
 
 func (b *basis) copyFrom(o *basis) {
 	b.x = append(b.x[:0], o.x...)
+	b.low = append(b.low[:0], o.low...)
 	b.cost = append(b.cost[:0], o.cost...)
 	b.active = append(b.active[:0], o.active...)
 }
 
 // New returns a system in n variables with no rows.
 func New(n int) *System {
-	s := &System{n: n, dense: make([]float64, n), rounded: make([]int64, n)}
+	s := &System{n: n, dense: make([]float64, n)}
 	// A row with no terms still reads x[0].
 	s.basis = basis{x: make([]float64, max(n, 1)), cost: make([]float64, n), active: make([]constraint, n)}
 	s.restart()
@@ -86,16 +92,19 @@ func New(n int) *System {
 func (s *System) Reset() {
 	s.rows, s.short, s.vacant = s.rows[:0], s.short[:0], s.vacant[:0]
 	s.weight, s.large = 0, false
+	s.flatten()
 	s.restart()
 }
 
 // restart goes back to x = 0.
 func (s *System) restart() {
 	clear(s.x)
+	clear(s.low)
 	for j := range s.active {
 		s.active[j], s.cost[j] = constraint(j), genericCost(j)
 	}
 	s.factors.truncate(0)
+	s.precise.truncate(0)
 	s.checked, s.suspects, s.fresh = 0, s.suspects[:0], 0
 	s.generation++
 }
@@ -113,8 +122,11 @@ func (s *System) CopyFrom(o *System) {
 	s.short = append(s.short[:0], o.short...)
 	s.vacant = append(s.vacant[:0], o.vacant...)
 	s.suspects = append(s.suspects[:0], o.suspects...)
-	s.factors.etas = append(s.factors.etas[:0], o.factors.etas...)
-	s.factors.entries = append(s.factors.entries[:0], o.factors.entries...)
+	s.factors.copyFrom(&o.factors)
+	s.steep = o.steep
+	if o.steep {
+		s.precise.copyFrom(&o.precise)
+	}
 	s.copyFrom(&o.basis)
 	s.checked, s.weight, s.large, s.fresh = o.checked, o.weight, o.large, o.fresh
 }
@@ -144,71 +156,6 @@ func (s *System) erase(slot int) { s.rows[slot], s.short[slot] = nil, shortRow{}
 // Has reports whether this very row is in the system.
 func (s *System) Has(r *Row) bool { return slices.Contains(s.rows, r) }
 
-// Exchange takes the rows out of some slots and adds others, if the system is
-// then feasible. It returns the slots of the added rows, which are valid until
-// the next call. If the answer is no, the system stays as it was, and
-// [System.Conflict] says why.
-func (s *System) Exchange(ctx context.Context, remove []int, add []*Row) (slots []int, feasible bool, err error) {
-	if s.crowded() {
-		s.refactorise()
-	}
-	s.saved.copyFrom(&s.basis)
-	etas, generation := len(s.factors.etas), s.generation
-	settled := s.checked == len(s.rows) && len(s.suspects) == 0
-
-	s.slots, s.removed = s.slots[:0], s.removed[:0]
-	for _, r := range add {
-		s.slots = append(s.slots, s.Add(r))
-	}
-	for _, slot := range remove {
-		s.removed = append(s.removed, s.rows[slot])
-		s.erase(slot)
-	}
-	s.release()
-	feasible, err = s.Feasible(ctx)
-	if feasible {
-		s.vacant = append(s.vacant, remove...)
-		return s.slots, true, nil
-	}
-
-	for _, slot := range s.slots {
-		s.erase(slot)
-	}
-	s.vacant = append(s.vacant, s.slots...)
-	for i, slot := range remove {
-		s.put(slot, s.removed[i])
-	}
-	s.copyFrom(&s.saved)
-	if generation == s.generation {
-		s.factors.truncate(etas)
-	} else {
-		s.refactorise()
-	}
-	s.checked, s.suspects = 0, s.suspects[:0]
-	if settled {
-		s.checked = len(s.rows)
-	}
-	return s.slots, false, err
-}
-
-// release lets go of the active rows that have been erased. Any positive costs
-// make a basis optimal for some objective, so no pivot is spent on restoring the
-// old one. The sizes of its reduced costs still serve, and keep x small.
-func (s *System) release() {
-	for k, c := range s.active {
-		if int(c) >= s.n && s.rows[int(c)-s.n] == nil {
-			s.active[k] = unconstrained
-		}
-		s.cost[k] = genericCost(k)
-	}
-	s.factors.express(s.cost)
-	for k, c := range s.cost {
-		s.cost[k] = math.Abs(c) + leastCost
-	}
-}
-
-const leastCost = 1e-3
-
 // Conflict returns, after an infeasible verdict, the slots of some rows that
 // cannot all be positive. They are valid until the next call.
 func (s *System) Conflict() []int { return s.conflict }
@@ -233,7 +180,8 @@ func (s *System) refactorise() {
 			e.held[c], s.active[c], s.cost[c] = true, c, old.cost[k]
 		}
 	}
-	e.factorise(&s.factors)
+	e.factorise(&s.precise)
+	shorten(&s.factors, &s.precise)
 	places := e.place
 	for k, c := range old.active {
 		if int(c) < s.n {

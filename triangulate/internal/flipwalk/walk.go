@@ -29,7 +29,8 @@ type Problem struct {
 // The linear program takes more pivots, and longer ones, the more points there are.
 func (p Problem) FlipCost() float64 {
 	const bare = 60
-	if n := float64(len(p.Vectors)); p.Regular {
+	if p.Regular {
+		n := float64(len(p.Vectors))
 		return bare + 3*n + n*n/10
 	}
 	return bare
@@ -72,12 +73,12 @@ func New(p Problem) *Walk {
 }
 
 // maxExactPoints is the most points for which a step waits for the linear program
-// in integers when floats fail. With more, the walk ends with [ErrTooSteep].
+// in integers when floating point fails. With more, the walk ends with [ErrTooSteep].
 const maxExactPoints = 128
 
 // ErrTooSteep ends a walk that has come to a triangulation whose heights differ
-// by more orders of magnitude than floats can follow.
-var ErrTooSteep = fmt.Errorf("%w: the walk needs heights with more digits than floats have", lattice.ErrTooLarge)
+// by more orders of magnitude than the linear program can follow, about 25.
+var ErrTooSteep = fmt.Errorf("%w: the walk needs heights with too many digits", lattice.ErrTooLarge)
 
 // Start puts the walk at the fine triangulation that some heights induce.
 func (w *Walk) Start(ctx context.Context, simplices [][]int, heights []float64, random *rand.Rand) error {
