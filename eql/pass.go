@@ -43,7 +43,7 @@ func newPass(net *Network, batch int) *pass {
 	for i := range net.layers {
 		l := &net.layers[i]
 		in := make([]float64, l.stride*batch)
-		fill(in[l.in*batch:][:batch], 1)
+		kernel.Fill(in[l.in*batch:][:batch], 1)
 		p.in = append(p.in, in)
 		p.z = append(p.z, make([]float64, l.rows*batch))
 		p.delta = append(p.delta, make([]float64, l.rows*batch))

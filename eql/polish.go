@@ -29,7 +29,7 @@ func newBlocks(s *samples, limit int) *blocks {
 				x[j*b.batch+i] = v
 			}
 		}
-		fill(x[width*b.batch:], 1)
+		kernel.Fill(x[width*b.batch:], 1)
 		b.x, b.y = append(b.x, x), append(b.y, s.y[start:min(start+b.batch, b.rows)])
 	}
 	return b
@@ -85,7 +85,7 @@ func (p *polisher) linearise() {
 		p.mse += kernel.Dot(miss, miss)
 		counts := p.in[len(p.net.layers)]
 		clear(counts)
-		fill(counts[:len(miss)], 1)
+		kernel.Fill(counts[:len(miss)], 1)
 		p.backward(counts)
 		for i, w := range p.free {
 			row := p.jac[i*n:][:n]

@@ -88,7 +88,7 @@ func raise(dst, x []float64, p float64) {
 	size := math.Abs(p)
 	switch {
 	case p == 0:
-		fill(dst, 1)
+		kernel.Fill(dst, 1)
 	case whole(2*p) && size <= 16:
 		if whole(p) {
 			copy(dst, x)
@@ -127,21 +127,4 @@ func shift(x []float64, c float64) {
 	for part := range slices.Chunk(x, len(ones)) {
 		kernel.AddScaled(part, c, ones)
 	}
-}
-
-// arena hands out scratch vectors that all last until it is reset.
-type arena struct {
-	memory []float64
-	used   int
-}
-
-func (a *arena) reset() { a.used = 0 }
-
-// take returns n numbers of no particular value.
-func (a *arena) take(n int) []float64 {
-	if a.used+n > len(a.memory) {
-		a.memory, a.used = make([]float64, 2*len(a.memory)+n), 0
-	}
-	a.used += n
-	return a.memory[a.used-n : a.used : a.used]
 }

@@ -13,7 +13,7 @@ import (
 // predictions; what counts is its part outside the span of the Jacobian.
 type scanner struct {
 	*refiner
-	arena
+	kernel.Arena
 	parent expr
 	rows   *rows
 	n      int
@@ -42,7 +42,7 @@ func (r *refiner) newScanner(parent expr, on *rows, f freedom) *scanner {
 	}
 	t.backward()
 	s := &scanner{refiner: r, parent: parent, rows: on, n: n}
-	s.basis, s.dots = t.take((len(t.free) + 1) * n)[:n], t.take(len(t.free)+1)
+	s.basis, s.dots = t.Take((len(t.free) + 1) * n)[:n], t.Take(len(t.free)+1)
 	kernel.Scale(s.basis, -1, t.miss)
 	for column := range slices.Chunk(t.jacobian, n) {
 		whole := kernel.Dot(column, column)
@@ -137,13 +137,13 @@ func (s *scanner) monomials(sensitivity []float64, steps []step) []lead {
 		monomial     term
 		values       []float64
 	}
-	s.reset()
+	s.Used = 0
 	byScore := func(a, b *state) int { return cmp.Compare(b.score, a.score) }
 	root := &state{monomial: term{c: 1}, values: sensitivity}
 	root.c, root.share = s.gain(sensitivity)
 	root.score = s.worth(root.share)
 	beam, all, seen := []*state{root}, []*state{root}, map[uint64]bool{0: true}
-	v, top := s.take(s.n), 0.0
+	v, top := s.Take(s.n), 0.0
 	for level := 1; level <= depth && s.ctx.Err() == nil; level++ {
 		var next []*state
 		for _, from := range beam {
@@ -171,7 +171,7 @@ func (s *scanner) monomials(sensitivity []float64, steps []step) []lead {
 		}
 		for _, b := range beam {
 			st := steps[b.step]
-			b.monomial, b.values = b.from.monomial.times(st.to(st.power)), s.take(s.n)
+			b.monomial, b.values = b.from.monomial.times(st.to(st.power)), s.Take(s.n)
 			kernel.Mul(b.values, b.from.values, st.values)
 		}
 		all = append(all, beam...)
@@ -193,7 +193,7 @@ func (s *scanner) monomials(sensitivity []float64, steps []step) []lead {
 // values returns a new vector with the values of t, whose functions are on the tape.
 func (s *scanner) values(t term) []float64 {
 	out := s.vector()
-	fill(out, t.c)
+	kernel.Fill(out, t.c)
 	for _, f := range t.factors {
 		var base []float64
 		if f.unit == nil {

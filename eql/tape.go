@@ -40,7 +40,7 @@ const mostExponents = 12
 // tape is a formula as a sparse network over some rows. It runs forwards for its
 // values, and backwards for their derivatives by its constants.
 type tape struct {
-	arena
+	kernel.Arena
 	normal
 	vars    []*atom
 	rows    *rows
@@ -103,7 +103,7 @@ type parameter struct {
 
 // load puts e on the tape and runs it forwards.
 func (t *tape) load(e expr, r *rows, f freedom) {
-	t.reset()
+	t.Used = 0
 	t.rows, t.freedom = r, f
 	t.cells, t.sums, t.free, t.jacobian = t.cells[:0], t.sums[:0], t.free[:0], nil
 	t.miss, t.scratch, t.other = t.vector(), t.vector(), t.vector()
@@ -111,7 +111,7 @@ func (t *tape) load(e expr, r *rows, f freedom) {
 	t.measure()
 }
 
-func (t *tape) vector() []float64 { return t.take(len(t.rows.y)) }
+func (t *tape) vector() []float64 { return t.Take(len(t.rows.y)) }
 
 func (t *tape) top() *series { return t.sums[len(t.sums)-1] }
 
@@ -122,14 +122,14 @@ func (t *tape) cell(a *atom) *cell {
 		}
 	}
 	n := len(t.rows.y)
-	c := &cell{atom: a, z: t.take(len(a.args) * n), adjoint: t.vector()}
+	c := &cell{atom: a, z: t.Take(len(a.args) * n), adjoint: t.vector()}
 	for k, arg := range a.args {
 		c.args = append(c.args, t.series(site{a, k, arg}, c.z[k*n:][:n]))
 	}
 	if a.unit == Identity {
 		c.value, c.args[0].adjoint = c.z, c.adjoint
 	} else {
-		c.value, c.slope = t.vector(), t.take(len(c.z))
+		c.value, c.slope = t.vector(), t.Take(len(c.z))
 	}
 	c.forward()
 	t.cells = append(t.cells, c)
@@ -215,7 +215,7 @@ func (t *tape) product(from term) *product {
 	p.c /= p.scale()
 
 	p.fixedPart = t.vector()
-	fill(p.fixedPart, 1)
+	kernel.Fill(p.fixedPart, 1)
 	for _, f := range p.fixed {
 		raise(t.scratch, t.rows.x[f.column], f.power)
 		kernel.Mul(p.fixedPart, p.fixedPart, t.scratch)
@@ -346,7 +346,7 @@ func (t *tape) measure() float64 {
 func (t *tape) backward() {
 	n := len(t.miss)
 	if t.jacobian == nil {
-		t.jacobian = t.take(len(t.free) * n)
+		t.jacobian = t.Take(len(t.free) * n)
 	}
 	for _, c := range t.cells {
 		clear(c.adjoint)

@@ -188,7 +188,7 @@ func (t *trainer) penalise() {
 
 func (t *trainer) prune() {
 	t.keep = make([]float64, len(t.net.w))
-	fill(t.keep, 1)
+	kernel.Fill(t.keep, 1)
 	t.net.eachWeight(func(i int) {
 		if math.Abs(t.net.w[i]) < t.Prune {
 			t.keep[i] = 0

@@ -47,7 +47,7 @@ var (
 		Value: func(a, _ float64) float64 { return a },
 		Slope: func(_, _ float64) (float64, float64) { return 1, 0 },
 		Text:  "({a})", LaTeX: `\left({a}\right)`, SymPy: "({a})", Go: "({a})",
-		batch: func(y, da, a []float64) { copy(y, a); fill(da, 1) }}
+		batch: func(y, da, a []float64) { copy(y, a); kernel.Fill(da, 1) }}
 	// Square is a².
 	Square = &Unit{Name: "square", Arity: 1,
 		Value: func(a, _ float64) float64 { return a * a },
@@ -204,16 +204,6 @@ func (u *Unit) validate() error {
 		}
 	}
 	return nil
-}
-
-func fill(x []float64, v float64) {
-	if len(x) == 0 {
-		return
-	}
-	x[0] = v
-	for n := 1; n < len(x); n *= 2 {
-		copy(x[n:], x[:n])
-	}
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -102,7 +102,7 @@ func (s *scanner) waves(places []*place) []expr {
 	if !s.allows(Sin) {
 		return nil
 	}
-	signals := s.tape.take(len(places) * s.n)
+	signals := s.tape.Take(len(places) * s.n)
 	for i, p := range places {
 		signal := signals[i*s.n:][:s.n]
 		kernel.Mul(signal, s.residual(), p.sensitivity)
@@ -137,7 +137,7 @@ func (s *scanner) waves(places []*place) []expr {
 
 // withWave returns the parent with the wave of a peak, in amplitude and phase.
 func (s *scanner) withWave(p peak) []expr {
-	columns := s.tape.take(2 * s.n)
+	columns := s.tape.Take(2 * s.n)
 	sin, cos := columns[:s.n], columns[s.n:]
 	kernel.Scale(cos, p.frequency, p.values)
 	kernel.SinCos(sin, cos, cos)

@@ -26,7 +26,7 @@ func (t *tape) attend(heads int, q, kv *matrix, lead, size int) *matrix {
 
 // attendGroup does the head in rows top to top+key, for n columns from first.
 func (t *tape) attendGroup(out, q, kv *matrix, top, key, first, n int) {
-	used, stride, scale := t.used, roundUp(n, 4), 1/math.Sqrt(float64(key))
+	used, stride, scale := t.mark(), roundUp(n, 4), 1/math.Sqrt(float64(key))
 	shares := t.zeros(n * stride)
 	keys, values := kv.at(top, first), kv.at(q.rows+top, first)
 	kernel.Gemm(n, n, key, kernel.Rows(shares, stride), keys.T(), q.at(top, first))
@@ -73,7 +73,7 @@ func (t *tape) consult(heads int, q, own, common *matrix) *matrix {
 }
 
 func (t *tape) consultHead(out, q, own, common *matrix, top, key int) {
-	used, stride, scale := t.used, q.stride, 1/math.Sqrt(float64(key))
+	used, stride, scale := t.mark(), q.stride, 1/math.Sqrt(float64(key))
 	// Own token k of every query starts at offset k·stride, both in a row of own
 	// and in the shares, where the n common tokens follow.
 	split, n := own.stride, 0

@@ -15,13 +15,13 @@ const features = 16
 // start at Planes[first]. No feature changes with the order of the vertices, a
 // plane's sign, or a rotation that keeps the decks, and all lie within about ±1.
 func (s *scene) describe(t *tape, m *matrix, first int) {
-	used, dim, n := t.used, s.points.rows, s.points.cols
-	defer func() { t.used = used }()
+	defer t.rewind(t.mark())
+	dim, n := s.points.rows, s.points.cols
 	// The spare row of ones multiplies the planes' offsets.
 	points := s.points.value[:(dim+1)*s.points.stride]
-	fill(points[len(s.points.value):], 1)
+	kernel.Fill(points[len(s.points.value):], 1)
 	stride := s.points.stride
-	heights := t.scratch(m.cols * stride)
+	heights := t.memory.Take(m.cols * stride)
 	kernel.Gemm(m.cols, stride, dim+1, kernel.Rows(heights, stride), m.at(0, 0).T(), kernel.Rows(points, stride))
 
 	from, to := s.target()

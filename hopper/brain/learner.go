@@ -91,7 +91,7 @@ func (l *learner) init(m model, s Options, weights []float64, r *rand.Rand) {
 func (l *learner) Weigh(q *hopper.Question, weights []float64) {
 	if !wellFormed(q, l.sizes.Dim) || len(weights) < len(q.Planes) {
 		l.malformed.Add(1)
-		fill(weights, 1)
+		kernel.Fill(weights, 1)
 		return
 	}
 	now, w := l.current.Load(), l.workspaces.Get().(*workspace)
@@ -106,7 +106,7 @@ func (l *learner) Weigh(q *hopper.Question, weights []float64) {
 	w.start(now.weights, nil)
 	w.scene.set(&w.tape, q)
 	l.model.encode(&w.tape, &w.scene)
-	for from, used := 0, w.used; from < len(q.Planes); from += l.model.chunk() {
+	for from, used := 0, w.mark(); from < len(q.Planes); from += l.model.chunk() {
 		p := l.model.logits(&w.tape, &w.scene, from, min(from+l.model.chunk(), len(q.Planes)))
 		kernel.Softmax(classes, p.stride, p.value, 1)
 		for j := range p.cols {

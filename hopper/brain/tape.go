@@ -31,35 +31,35 @@ func (m *matrix) gradRow(i int) []float64 { return m.grad[i*m.stride:][:m.stride
 func (m *matrix) at(i, j int) kernel.Matrix     { return kernel.Rows(m.value[i*m.stride+j:], m.stride) }
 func (m *matrix) gradAt(i, j int) kernel.Matrix { return kernel.Rows(m.grad[i*m.stride+j:], m.stride) }
 
-func fill(x []float64, v float64) {
-	for i := range x {
-		x[i] = v
-	}
-}
-
 // A tape runs a network's operations in memory that it reuses. When it has a
 // gradient to add to, it also records each operation's backward pass.
 type tape struct {
 	weights, gradient []float64
 	backward          []func()
-	memory            []float64
-	matrices          []*matrix
-	used              mark
+	memory            kernel.Arena
+	matrices          []*matrix // all ever made, of which the first live are in use
+	live              int
 }
 
 // A mark is how much of a tape's memory is in use.
 type mark struct{ floats, matrices int }
 
 func (t *tape) start(weights, gradient []float64) {
-	t.weights, t.gradient, t.backward, t.used = weights, gradient, t.backward[:0], mark{}
+	t.weights, t.gradient, t.backward = weights, gradient, t.backward[:0]
+	t.rewind(mark{})
 }
+
+func (t *tape) mark() mark { return mark{t.memory.Used, t.live} }
+
+// rewind frees what was made since the mark.
+func (t *tape) rewind(m mark) { t.memory.Used, t.live = m.floats, m.matrices }
 
 func (t *tape) training() bool { return t.gradient != nil }
 
-// release frees what was made since t.used was m, unless a backward pass needs it.
+// release rewinds to m, unless a backward pass needs what was made since.
 func (t *tape) release(m mark) {
 	if !t.training() {
-		t.used = m
+		t.rewind(m)
 	}
 }
 
@@ -68,38 +68,27 @@ func (t *tape) record(pass func()) { t.backward = append(t.backward, pass) }
 // propagate carries the gradients of the outputs back to the weights.
 func (t *tape) propagate() {
 	for _, pass := range slices.Backward(t.backward) {
-		used := t.used
+		used := t.mark()
 		pass()
-		t.used = used
+		t.rewind(used)
 	}
-}
-
-// scratch returns n floats of any value.
-func (t *tape) scratch(n int) []float64 {
-	from := t.used.floats
-	t.used.floats += roundUp(n, lanes)
-	if t.used.floats > len(t.memory) {
-		// Slices handed out before keep the old memory.
-		t.memory = make([]float64, 2*t.used.floats)
-	}
-	return t.memory[from : from+n : from+n]
 }
 
 func (t *tape) zeros(n int) []float64 {
-	x := t.scratch(n)
+	x := t.memory.Take(n)
 	clear(x)
 	return x
 }
 
 // matrix returns a matrix whose values, padding included, the caller must set.
 func (t *tape) matrix(rows, cols int) *matrix {
-	if t.used.matrices == len(t.matrices) {
+	if t.live == len(t.matrices) {
 		t.matrices = append(t.matrices, new(matrix))
 	}
-	m := t.matrices[t.used.matrices]
-	t.used.matrices++
+	m := t.matrices[t.live]
+	t.live++
 	m.rows, m.cols, m.stride, m.grad = rows, cols, roundUp(cols, lanes), nil
-	m.value = t.scratch((rows + 1) * m.stride)[:rows*m.stride]
+	m.value = t.memory.Take((rows + 1) * m.stride)[:rows*m.stride]
 	if t.training() {
 		m.grad = t.zeros(len(m.value))
 	}
@@ -114,7 +103,7 @@ func (t *tape) zeroMatrix(rows, cols int) *matrix {
 
 // transposed copies the transpose of the row-major m×n matrix x.
 func (t *tape) transposed(m, n int, x []float64) kernel.Matrix {
-	y := t.scratch(m * n)
+	y := t.memory.Take(m * n)
 	kernel.Transpose(m, n, y, m, x)
 	return kernel.Rows(y, m)
 }
@@ -128,11 +117,11 @@ func (d dense) size() int { return d.out * (d.in + 1) }
 func (t *tape) linear(d dense, x *matrix) *matrix {
 	y := t.matrix(d.out, x.cols)
 	w, input := kernel.Rows(t.weights[d.offset:], d.in+1), x.value[:(d.in+1)*x.stride]
-	fill(input[len(x.value):], 1)
+	kernel.Fill(input[len(x.value):], 1)
 	kernel.Gemm(d.out, x.stride, d.in+1, y.at(0, 0), w, kernel.Rows(input, x.stride))
 	if t.training() {
 		t.record(func() {
-			dw, dx := t.scratch(d.size()), t.scratch(len(x.grad))
+			dw, dx := t.memory.Take(d.size()), t.memory.Take(len(x.grad))
 			kernel.Gemm(d.out, d.in+1, x.cols, kernel.Rows(dw, d.in+1), y.gradAt(0, 0), t.transposed(d.in+1, x.stride, input))
 			kernel.Add(t.gradient[d.offset:][:d.size()], dw)
 			kernel.Gemm(d.in, x.stride, d.out, kernel.Rows(dx, x.stride), w.T(), y.gradAt(0, 0))
@@ -146,7 +135,7 @@ func (t *tape) linear(d dense, x *matrix) *matrix {
 func (t *tape) feedForward(layers []dense, x *matrix) *matrix {
 	for _, d := range layers[:len(layers)-1] {
 		y := t.linear(d, x)
-		slope := t.scratch(len(y.value))
+		slope := t.memory.Take(len(y.value))
 		kernel.GELU(y.value, slope, y.value)
 		if t.training() {
 			t.record(func() { kernel.Mul(y.grad, y.grad, slope) })

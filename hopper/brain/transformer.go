@@ -3,6 +3,8 @@ package brain
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/facetwork/facetwork/internal/kernel"
 )
 
 // hintClasses is the number of classes of the auxiliary loss (A.11.5).
@@ -105,7 +107,7 @@ func (n *transformer) initial(r *rand.Rand) []float64 {
 // selfAttend applies layers to x in place, within groups as in [tape.attend].
 func (n *transformer) selfAttend(t *tape, layers []attention, x *matrix, lead, size int) {
 	for _, layer := range layers {
-		used, y := t.used, t.norm(x)
+		used, y := t.mark(), t.norm(x)
 		t.accumulate(x, t.linear(layer.out, t.attend(n.Heads, t.linear(layer.query, y), t.linear(layer.keyValue, y), lead, size)))
 		t.release(used)
 	}
@@ -115,8 +117,8 @@ func (n *transformer) selfAttend(t *tape, layers []attention, x *matrix, lead, s
 func (n *transformer) encode(t *tape, s *scene) {
 	vertices := s.points.cols
 	tagDecks := func(x *matrix, row int) {
-		fill(x.row(row)[:s.top], 1)
-		fill(x.row(row + 1)[s.top:vertices], 1)
+		kernel.Fill(x.row(row)[:s.top], 1)
+		kernel.Fill(x.row(row + 1)[s.top:vertices], 1)
 	}
 	x := t.linear(n.base.embed, s.points)
 	n.selfAttend(t, n.base.layers, x, s.top, vertices-s.top)
@@ -129,7 +131,7 @@ func (n *transformer) encode(t *tape, s *scene) {
 
 	x = t.resize(s.polytope, n.joint.embed.in, vertices)
 	tagDecks(x, x.rows-tags+tagTop)
-	fill(x.row(x.rows-tags+tagVertex), 1)
+	kernel.Fill(x.row(x.rows-tags+tagVertex), 1)
 	s.tokens = t.linear(n.joint.embed, x)
 	x = t.norm(s.tokens)
 	s.keyValues = t.linear(n.joint.layers[0].keyValue, x)
@@ -160,10 +162,10 @@ func (n *transformer) planeTokens(t *tape, s *scene, from, to int) *matrix {
 		x.row(n.Dim)[stride+j] = -b
 	}
 	tag := x.rows - tags
-	fill(x.row(tag + tagProcessed)[:stride], 1)
-	fill(x.row(tag + tagRaw)[stride:], 1)
+	kernel.Fill(x.row(tag + tagProcessed)[:stride], 1)
+	kernel.Fill(x.row(tag + tagRaw)[stride:], 1)
 	if s.Layer != 0 {
-		fill(x.row(tag+tagHopTop+count(s.Layer < 0)), 1)
+		kernel.Fill(x.row(tag+tagHopTop+count(s.Layer < 0)), 1)
 	}
 	return t.linear(n.joint.embed, x)
 }
@@ -195,7 +197,7 @@ func (n *transformer) mix(t *tape, s *scene, own *matrix, planes int) *matrix {
 		return x
 	}
 	x, first := join(own, s.tokens), n.joint.layers[0]
-	used, normed := t.used, t.norm(own)
+	used, normed := t.mark(), t.norm(own)
 	q, kv := join(t.linear(first.query, normed), s.queries), join(t.linear(first.keyValue, normed), s.keyValues)
 	t.accumulate(x, t.linear(first.out, t.attend(n.Heads, q, kv, size, size)))
 	t.release(used)

@@ -2,7 +2,7 @@ package kernel
 
 import "math"
 
-// expLimit bounds the argument of exp. Nothing beyond it changes a sum that
+// expLimit bounds the argument of roughExp. Nothing beyond it changes a sum that
 // holds a 1, and products of several such numbers are still not subnormal.
 const expLimit = 80
 
@@ -13,18 +13,18 @@ const (
 )
 
 // expSeries is Taylor's, cut where the next term is below 1e-14 on [-ln 2/2, ln 2/2].
-var expSeries = [12]float64{1. / 39916800, 1. / 3628800, 1. / 362880, 1. / 40320, 1. / 5040, 1. / 720,
-	1. / 120, 1. / 24, 1. / 6, 1. / 2, 1, 1}
+var expSeries = expTaylor[2:]
 
-func exp(x float64) float64 {
+// activationTable holds the constants of roughExp and GELU, in the order the assembly reads them.
+var activationTable = widen(expSeries,
+	-expLimit, expLimit, math.Log2E, trig.round, -math.Ln2, -geluCubic, -geluLinear, -3*geluCubic)
+
+// roughExp is quicker than Exp, and accurate enough for an activation.
+func roughExp(x float64) float64 {
 	x = min(max(x, -expLimit), expLimit)
 	t := math.FMA(x, math.Log2E, trig.round)
 	r := math.FMA(t-trig.round, -math.Ln2, x)
-	p := expSeries[0]
-	for _, c := range expSeries[1:] {
-		p = math.FMA(p, r, c)
-	}
-	return math.Float64frombits(math.Float64bits(p) + math.Float64bits(t)<<52)
+	return timesPowerOfTwo(horner(expSeries, r), t)
 }
 
 // GELU sets y[i] to the tanh form of the Gaussian error linear unit at x[i]
@@ -32,10 +32,14 @@ func exp(x float64) float64 {
 // The results mean nothing for an x that is not finite.
 func GELU(y, slope, x []float64) {
 	y, slope = y[:len(x)], slope[:len(x)]
-	for i := geluVector(y, slope, x); i < len(x); i++ {
+	n := prefix(len(x))
+	if n > 0 {
+		geluAVX2(&y[0], &slope[0], &x[0], &activationTable[0], n)
+	}
+	for i := n; i < len(x); i++ {
 		v := x[i]
 		square := v * v
-		gate := 1 / (1 + exp(v*math.FMA(square, -geluCubic, -geluLinear)))
+		gate := 1 / (1 + roughExp(v*math.FMA(square, -geluCubic, -geluLinear)))
 		out := v * gate
 		slope[i] = math.FMA(out*(1-gate), math.FMA(square, 3*geluCubic, geluLinear), gate)
 		y[i] = out
@@ -51,13 +55,17 @@ func Softmax(m, n int, a []float64, scale float64) {
 	}
 	_ = a[m*n-1]
 	a = a[:m*n]
-	for j := softmaxVector(m, n, a, scale); j < n; j++ {
+	done := prefix(n)
+	if done > 0 {
+		softmaxAVX2(&a[0], &activationTable[0], scale, m*n, n, done)
+	}
+	for j := done; j < n; j++ {
 		top, sum := a[j], 0.
 		for i := j; i < len(a); i += n {
 			top = max(top, a[i])
 		}
 		for i := j; i < len(a); i += n {
-			a[i] = exp((a[i] - top) * scale)
+			a[i] = roughExp((a[i] - top) * scale)
 			sum += a[i]
 		}
 		inverse := 1 / sum

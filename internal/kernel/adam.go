@@ -44,14 +44,19 @@ func (a *Adam) Step(w, g []float64, rate float64) {
 	a.power2 = float64(a.power2 * a.beta2)
 	root := math.Sqrt(1 - a.power2)
 	s := adamStep{a.beta1, 1 - a.beta1, a.beta2, 1 - a.beta2, rate * root / (1 - a.power1), a.epsilon * root}
-	for i := adamVector(w, g, m, v, &s); i < len(w); i++ {
+	n := prefix(len(w))
+	if n > 0 {
+		adamAVX2(&w[0], &g[0], &m[0], &v[0], &s, n)
+	}
+	for i := n; i < len(w); i++ {
 		m[i] = math.FMA(s.beta1, m[i], s.rest1*g[i])
 		v[i] = math.FMA(s.beta2, v[i], s.rest2*(g[i]*g[i]))
 		w[i] -= s.rate * m[i] / (math.Sqrt(v[i]) + s.epsilon)
 	}
+	a.steps++
 	// The moments of a weight without gradient decay into subnormal numbers,
 	// which many processors handle a hundred times slower.
-	if a.steps++; a.steps%512 == 0 {
+	if a.steps%512 == 0 {
 		for i := range m {
 			if math.Abs(m[i]) < 1e-200 {
 				m[i] = 0

@@ -28,13 +28,46 @@ var expTaylor = [14]float64{1. / 6227020800, 1. / 479001600, 1. / 39916800, 1. /
 // logTaylor is the series in s² of ln((1+s)/(1-s))/s, cut below 2e-18 for |s| < 0.172.
 var logTaylor = [11]float64{2. / 21, 2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2}
 
+// The constants of Exp and Log, in the order the assembly reads them.
+var (
+	expTable = widen(expTaylor[:], -expRange, expRange, math.Log2E, trig.round, -ln2Hi, -ln2Lo)
+	logTable = widen(logTaylor[:], smallestNormal, math.MaxFloat64, math.Float64frombits(oneBits-rootHalfBits),
+		1<<52, 1<<52+1023, math.Float64frombits(mantissaBits), math.Float64frombits(rootHalfBits), 1, math.Ln2)
+)
+
+// widen lists the constants and then the series, with each number a whole vector wide.
+func widen(series []float64, constants ...float64) (table []float64) {
+	for _, c := range append(constants, series...) {
+		table = append(table, c, c, c, c)
+	}
+	return table
+}
+
+// horner returns the value at x of a polynomial whose highest coefficient comes first.
+func horner(coefficients []float64, x float64) float64 {
+	sum := coefficients[0]
+	for _, c := range coefficients[1:] {
+		sum = math.FMA(sum, x, c)
+	}
+	return sum
+}
+
 // Exp sets dst[i] to the exponential of x[i], with a relative error below 5e-16.
-func Exp(dst, x []float64) {
+func Exp(dst, x []float64) { mapInRange(dst, x, expTable, expAVX2, preciseExp) }
+
+// Log sets dst[i] to the natural logarithm of x[i], with a relative error below 1e-15.
+func Log(dst, x []float64) { mapInRange(dst, x, logTable, logAVX2, preciseLog) }
+
+// mapInRange sets dst[i] to f(x[i]). The assembly for f stops at the first vector
+// with an argument out of its range, and returns how many elements it did.
+func mapInRange(dst, x, table []float64, assembly func(dst, x, table *float64, n int) int, f func(float64) float64) {
 	x = x[:len(dst)]
 	for i := 0; i < len(dst); {
-		i += expVector(dst[i:], x[i:])
+		if n := prefix(len(dst) - i); n > 0 {
+			i += assembly(&dst[i], &x[i], &table[0], n)
+		}
 		for end := min(i+4, len(dst)); i < end; i++ {
-			dst[i] = preciseExp(x[i])
+			dst[i] = f(x[i])
 		}
 	}
 }
@@ -46,22 +79,12 @@ func preciseExp(x float64) float64 {
 	t := math.FMA(x, math.Log2E, trig.round)
 	k := t - trig.round
 	r := math.FMA(k, -ln2Lo, math.FMA(k, -ln2Hi, x))
-	p := expTaylor[0]
-	for _, c := range expTaylor[1:] {
-		p = math.FMA(p, r, c)
-	}
-	return math.Float64frombits(math.Float64bits(p) + math.Float64bits(t)<<52)
+	return timesPowerOfTwo(horner(expTaylor[:], r), t)
 }
 
-// Log sets dst[i] to the natural logarithm of x[i], with a relative error below 1e-15.
-func Log(dst, x []float64) {
-	x = x[:len(dst)]
-	for i := 0; i < len(dst); {
-		i += logVector(dst[i:], x[i:])
-		for end := min(i+4, len(dst)); i < end; i++ {
-			dst[i] = preciseLog(x[i])
-		}
-	}
+// timesPowerOfTwo returns p·2^k, given t = k + trig.round, whose low bits hold k.
+func timesPowerOfTwo(p, t float64) float64 {
+	return math.Float64frombits(math.Float64bits(p) + math.Float64bits(t)<<52)
 }
 
 func preciseLog(x float64) float64 {
@@ -72,17 +95,17 @@ func preciseLog(x float64) float64 {
 	k := float64(shifted>>52) - 1023
 	m := math.Float64frombits(shifted&mantissaBits + rootHalfBits)
 	s := (m - 1) / (m + 1)
-	square, p := s*s, logTaylor[0]
-	for _, c := range logTaylor[1:] {
-		p = math.FMA(p, square, c)
-	}
-	return math.FMA(k, math.Ln2, s*p)
+	return math.FMA(k, math.Ln2, s*horner(logTaylor[:], s*s))
 }
 
 // Sqrt sets dst[i] to the square root of x[i].
 func Sqrt(dst, x []float64) {
 	x = x[:len(dst)]
-	for i := sqrtVector(dst, x); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		sqrtAVX2(&dst[0], &x[0], n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = math.Sqrt(x[i])
 	}
 }
@@ -90,7 +113,11 @@ func Sqrt(dst, x []float64) {
 // Div sets dst[i] = a[i]/b[i].
 func Div(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i := divVector(dst, a, b); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		divAVX2(&dst[0], &a[0], &b[0], n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = a[i] / b[i]
 	}
 }
@@ -98,7 +125,11 @@ func Div(dst, a, b []float64) {
 // AddScaled adds s*a[i] to dst[i].
 func AddScaled(dst []float64, s float64, a []float64) {
 	a = a[:len(dst)]
-	for i := addScaledVector(dst, s, a); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		addScaledAVX2(&dst[0], &a[0], s, n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = math.FMA(s, a[i], dst[i])
 	}
 }
@@ -108,7 +139,11 @@ func AddScaled(dst []float64, s float64, a []float64) {
 func Dots(dst, x, matrix []float64) {
 	n := len(x)
 	matrix = matrix[:len(dst)*n]
-	done := dotsVector(dst, x, matrix)
+	// The assembly takes the rows in fours, and the elements of each in eights.
+	done := 0
+	for ; n >= 8 && done < prefix(len(dst)); done += 4 {
+		fourDotsAVX2(&dst[done], &x[0], &matrix[done*n], n, n&^7)
+	}
 	for k := range done {
 		for i := n &^ 7; i < n; i++ {
 			dst[k] = math.FMA(x[i], matrix[k*n+i], dst[k])

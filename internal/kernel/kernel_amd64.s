@@ -31,6 +31,9 @@ loop: \
 	CMPQ AX, CX \
 	JLT  loop
 
+// STORE writes a vector of the result at DI, and closes the loop.
+#define STORE(y) VMOVUPD y, (DI)(AX*8); NEXT(4)
+
 // HORNER takes both series of SinCos one coefficient further.
 #define HORNER(j) \
 	VBROADCASTSD (32+8*j)(R8), Y6;  VFMADD213PD Y6, Y3, Y4 \
@@ -73,23 +76,7 @@ TEXT ·mulAVX2(SB), NOSPLIT, $0-32
 loop:
 	VMOVUPD (SI)(AX*8), Y0
 	VMULPD  (BX)(AX*8), Y0, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT(4)
-	VZEROUPPER
-	RET
-
-// func addAVX2(dst, a *float64, n int)
-TEXT ·addAVX2(SB), NOSPLIT, $0-24
-	MOVQ dst+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ n+16(FP), CX
-	XORQ AX, AX
-
-loop:
-	VMOVUPD (SI)(AX*8), Y0
-	VADDPD  (DI)(AX*8), Y0, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y0)
 	VZEROUPPER
 	RET
 
@@ -105,8 +92,7 @@ loop:
 	VMOVUPD     (DI)(AX*8), Y0
 	VMOVUPD     (SI)(AX*8), Y1
 	VFMADD231PD (BX)(AX*8), Y1, Y0
-	VMOVUPD     Y0, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y0)
 	VZEROUPPER
 	RET
 
@@ -120,8 +106,7 @@ TEXT ·scaleAVX2(SB), NOSPLIT, $0-32
 
 loop:
 	VMULPD  (SI)(AX*8), Y1, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y0)
 	VZEROUPPER
 	RET
 
@@ -166,8 +151,7 @@ loop:
 	VXORPD  (SI)(AX*8), Y0, Y0
 	VANDPD  Y1, Y0, Y0
 	VADDPD  (DI)(AX*8), Y0, Y0
-	VMOVUPD Y0, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y0)
 	VZEROUPPER
 	RET
 
@@ -184,8 +168,7 @@ loop:
 	VPMOVZXWQ (SI)(AX*2), Y0
 	VPCMPGTQ  Y0, Y1, Y0     // cut > bits
 	VPANDN    Y2, Y0, Y0
-	VMOVDQU   Y0, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y0)
 	VZEROUPPER
 	RET
 
@@ -255,7 +238,267 @@ loop:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPD     (DI)(AX*8), Y3
 	VSUBPD      Y1, Y3, Y3
-	VMOVUPD     Y3, (DI)(AX*8)
-	NEXT(4)
+	STORE(Y3)
+	VZEROUPPER
+	RET
+
+// CONST is entry i of the table at R8.
+#define CONST(i) (32*i)(R8)
+
+// TERM is a step of Horner's rule, for the sum Y3 in the variable Y0.
+#define TERM(i) VFMADD213PD CONST(i), Y0, Y3
+
+// LOAD reads a vector into Y0, and leaves for done unless it lies between the
+// table's first two entries.
+#define LOAD(done) \
+	VMOVUPD   (SI)(AX*8), Y0          \
+	VCMPPD    $0x1d, CONST(0), Y0, Y1 \
+	VCMPPD    $0x12, CONST(1), Y0, Y2 \
+	VANDPD    Y1, Y2, Y1              \
+	VMOVMSKPD Y1, DX                  \
+	CMPL      DX, $15                 \
+	JNE       done
+
+// func expAVX2(dst, x, table *float64, n int) int
+TEXT ·expAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ table+16(FP), R8
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	LOAD(done)
+	VMOVUPD     CONST(3), Y1
+	VFMADD231PD CONST(2), Y0, Y1
+	VSUBPD      CONST(3), Y1, Y2 // k
+	VFMADD231PD CONST(4), Y2, Y0
+	VFMADD231PD CONST(5), Y2, Y0 // r
+	VMOVUPD     CONST(6), Y3
+	TERM(7); TERM(8); TERM(9); TERM(10); TERM(11); TERM(12); TERM(13)
+	TERM(14); TERM(15); TERM(16); TERM(17); TERM(18); TERM(19)
+	VPSLLQ      $52, Y1, Y1
+	VPADDQ      Y1, Y3, Y3
+	STORE(Y3)
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func logAVX2(dst, x, table *float64, n int) int
+TEXT ·logAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ table+16(FP), R8
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	LOAD(done)
+	VPADDQ      CONST(2), Y0, Y0
+	VPSRLQ      $52, Y0, Y1
+	VPOR        CONST(3), Y1, Y1
+	VSUBPD      CONST(4), Y1, Y1 // k
+	VPAND       CONST(5), Y0, Y0
+	VPADDQ      CONST(6), Y0, Y0 // m
+	VSUBPD      CONST(7), Y0, Y2
+	VADDPD      CONST(7), Y0, Y0
+	VDIVPD      Y0, Y2, Y2       // s
+	VMULPD      Y2, Y2, Y0
+	VMOVUPD     CONST(9), Y3
+	TERM(10); TERM(11); TERM(12); TERM(13); TERM(14)
+	TERM(15); TERM(16); TERM(17); TERM(18); TERM(19)
+	VMULPD      Y2, Y3, Y3
+	VFMADD231PD CONST(8), Y1, Y3
+	STORE(Y3)
+
+done:
+	MOVQ AX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func sqrtAVX2(dst, x *float64, n int)
+TEXT ·sqrtAVX2(SB), NOSPLIT, $0-24
+	MOVQ dst+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ n+16(FP), CX
+	XORQ AX, AX
+
+loop:
+	VSQRTPD (SI)(AX*8), Y0
+	STORE(Y0)
+	VZEROUPPER
+	RET
+
+// func divAVX2(dst, a, b *float64, n int)
+TEXT ·divAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ a+8(FP), SI
+	MOVQ b+16(FP), BX
+	MOVQ n+24(FP), CX
+	XORQ AX, AX
+
+loop:
+	VMOVUPD (SI)(AX*8), Y0
+	VDIVPD  (BX)(AX*8), Y0, Y0
+	STORE(Y0)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX2(dst, a *float64, s float64, n int)
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), DI
+	MOVQ         a+8(FP), SI
+	VBROADCASTSD s+16(FP), Y1
+	MOVQ         n+24(FP), CX
+	XORQ         AX, AX
+
+loop:
+	VMOVUPD     (DI)(AX*8), Y0
+	VFMADD231PD (SI)(AX*8), Y1, Y0
+	STORE(Y0)
+	VZEROUPPER
+	RET
+
+// ROW adds the products of Y8 and Y9 with eight elements of a row to its two sums.
+#define ROW(row, lo, hi) \
+	VFMADD231PD (row)(AX*8), Y8, lo \
+	VFMADD231PD 32(row)(AX*8), Y9, hi
+
+// TOTAL adds up a row's sums in the order that Dot does, and stores the result.
+#define TOTAL(lo, hi, offset) \
+	VADDPD       hi, lo, Y8 \
+	VEXTRACTF128 $1, Y8, X9 \
+	VADDPD       X9, X8, X8 \
+	VHADDPD      X8, X8, X8 \
+	VMOVSD       X8, offset(DI)
+
+// func fourDotsAVX2(dst, x, matrix *float64, stride, n int)
+TEXT ·fourDotsAVX2(SB), NOSPLIT, $0-40
+	MOVQ   dst+0(FP), DI
+	MOVQ   x+8(FP), SI
+	MOVQ   matrix+16(FP), R8
+	MOVQ   stride+24(FP), DX
+	MOVQ   n+32(FP), CX
+	LEAQ   (R8)(DX*8), R9
+	LEAQ   (R9)(DX*8), R10
+	LEAQ   (R10)(DX*8), R11
+	XORQ   AX, AX
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	VXORPD X2, X2, X2
+	VXORPD X3, X3, X3
+	VXORPD X4, X4, X4
+	VXORPD X5, X5, X5
+	VXORPD X6, X6, X6
+	VXORPD X7, X7, X7
+
+loop:
+	VMOVUPD (SI)(AX*8), Y8
+	VMOVUPD 32(SI)(AX*8), Y9
+	ROW(R8, Y0, Y1)
+	ROW(R9, Y2, Y3)
+	ROW(R10, Y4, Y5)
+	ROW(R11, Y6, Y7)
+	NEXT(8)
+	TOTAL(Y0, Y1, 0)
+	TOTAL(Y2, Y3, 8)
+	TOTAL(Y4, Y5, 16)
+	TOTAL(Y6, Y7, 24)
+	VZEROUPPER
+	RET
+
+// ONE is the last coefficient of the series.
+#define ONE CONST(19)
+
+// EXP sets Y3 to the exponential of Y0, and overwrites Y0 to Y2.
+#define EXP \
+	VMAXPD      CONST(0), Y0, Y0 \
+	VMINPD      CONST(1), Y0, Y0 \
+	VMOVUPD     CONST(3), Y1     \
+	VFMADD231PD CONST(2), Y0, Y1 \
+	VSUBPD      CONST(3), Y1, Y2 \
+	VFMADD231PD CONST(4), Y2, Y0 \
+	VMOVUPD     CONST(8), Y3     \
+	TERM(9); TERM(10); TERM(11); TERM(12); TERM(13); TERM(14) \
+	TERM(15); TERM(16); TERM(17); TERM(18); TERM(19) \
+	VPSLLQ      $52, Y1, Y1      \
+	VPADDQ      Y1, Y3, Y3
+
+// DOWN closes a loop over the rows of the matrix in softmaxAVX2.
+#define DOWN(label) \
+	ADDQ DX, AX \
+	CMPQ AX, BX \
+	JLT  label
+
+// func geluAVX2(y, slope, x, table *float64, n int)
+TEXT ·geluAVX2(SB), NOSPLIT, $0-40
+	MOVQ    y+0(FP), DI
+	MOVQ    slope+8(FP), BX
+	MOVQ    x+16(FP), SI
+	MOVQ    table+24(FP), R8
+	MOVQ    n+32(FP), CX
+	XORQ    AX, AX
+	VMOVUPD ONE, Y8
+	VMOVUPD CONST(6), Y9
+
+loop:
+	VMOVUPD      (SI)(AX*8), Y4
+	VMULPD       Y4, Y4, Y5
+	VMOVAPD      Y9, Y0
+	VFMADD231PD  CONST(5), Y5, Y0
+	VMULPD       Y4, Y0, Y0
+	EXP
+	VADDPD       Y8, Y3, Y3
+	VDIVPD       Y3, Y8, Y3       // gate
+	VMULPD       Y3, Y4, Y4       // y
+	VSUBPD       Y3, Y8, Y6
+	VMULPD       Y4, Y6, Y6
+	VFMADD132PD  CONST(7), Y9, Y5 // minus the slope of the gate's argument
+	VFNMADD231PD Y5, Y6, Y3
+	VMOVUPD      Y3, (BX)(AX*8)
+	STORE(Y4)
+	VZEROUPPER
+	RET
+
+// func softmaxAVX2(a, table *float64, scale float64, size, stride, n int)
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-48
+	MOVQ         a+0(FP), DI
+	MOVQ         table+8(FP), R8
+	VBROADCASTSD scale+16(FP), Y8
+	MOVQ         size+24(FP), BX
+	MOVQ         stride+32(FP), DX
+	MOVQ         n+40(FP), CX
+	VMOVUPD      ONE, Y9
+
+columns:
+	VMOVUPD (DI), Y4
+	XORQ    AX, AX
+
+top:
+	VMAXPD (DI)(AX*8), Y4, Y4
+	DOWN(top)
+	VXORPD X5, X5, X5
+	XORQ   AX, AX
+
+sum:
+	VMOVUPD (DI)(AX*8), Y0
+	VSUBPD  Y4, Y0, Y0
+	VMULPD  Y8, Y0, Y0
+	EXP
+	VMOVUPD Y3, (DI)(AX*8)
+	VADDPD  Y3, Y5, Y5
+	DOWN(sum)
+	VDIVPD  Y5, Y9, Y5
+	XORQ    AX, AX
+
+divide:
+	VMULPD  (DI)(AX*8), Y5, Y0
+	VMOVUPD Y0, (DI)(AX*8)
+	DOWN(divide)
+	ADDQ    $32, DI
+	SUBQ    $4, CX
+	JNZ     columns
 	VZEROUPPER
 	RET

@@ -2,21 +2,25 @@
 
 package kernel
 
-func gemmVector(_, _, _ int, _, _, _ *Matrix) bool                { return false }
-func mulVector(_, _, _ []float64) int                             { return 0 }
-func scaleVector(_ []float64, _ float64, _ []float64) int         { return 0 }
-func dotVector(_, _ []float64) (float64, bool)                    { return 0, false }
-func addSignVector(_, _, _ []float64) int                         { return 0 }
-func sinCosVector(_, _, _ []float64) int                          { return 0 }
-func adamVector(_, _, _, _ []float64, _ *adamStep) int            { return 0 }
-func maskVector(_ []float64, _ []uint64, _ uint16, _ float64) int { return 0 }
-func addVector(_, _ []float64) int                                { return 0 }
-func addMulVector(_, _, _ []float64) int                          { return 0 }
-func geluVector(_, _, _ []float64) int                            { return 0 }
-func softmaxVector(_, _ int, _ []float64, _ float64) int          { return 0 }
-func expVector(_, _ []float64) int                                { return 0 }
-func logVector(_, _ []float64) int                                { return 0 }
-func sqrtVector(_, _ []float64) int                               { return 0 }
-func divVector(_, _, _ []float64) int                             { return 0 }
-func dotsVector(_, _, _ []float64) int                            { return 0 }
-func addScaledVector(_ []float64, _ float64, _ []float64) int     { return 0 }
+const useAVX2 = false
+
+func gemmVector(_, _, _ int, _, _, _ *Matrix) bool { return false }
+
+// These are never called, since useAVX2 is false.
+
+func mulAVX2(_, _, _ *float64, _ int)                            {}
+func addMulAVX2(_, _, _ *float64, _ int)                         {}
+func scaleAVX2(_, _ *float64, _ float64, _ int)                  {}
+func dotAVX2(_, _ *float64, _ int) float64                       { return 0 }
+func addSignAVX2(_, _, _ *float64, _ int)                        {}
+func maskAVX2(_ *float64, _ *uint64, _ uint64, _ float64, _ int) {}
+func sinCosAVX2(_, _, _, _ *float64, _ int)                      {}
+func adamAVX2(_, _, _, _ *float64, _ *adamStep, _ int)           {}
+func expAVX2(_, _, _ *float64, _ int) int                        { return 0 }
+func logAVX2(_, _, _ *float64, _ int) int                        { return 0 }
+func sqrtAVX2(_, _ *float64, _ int)                              {}
+func divAVX2(_, _, _ *float64, _ int)                            {}
+func addScaledAVX2(_, _ *float64, _ float64, _ int)              {}
+func fourDotsAVX2(_, _, _ *float64, _, _ int)                    {}
+func geluAVX2(_, _, _, _ *float64, _ int)                        {}
+func softmaxAVX2(_, _ *float64, _ float64, _, _, _ int)          {}

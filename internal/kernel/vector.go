@@ -2,30 +2,49 @@ package kernel
 
 import "math"
 
-// Each kernel hands a prefix of its slices to a function named ...Vector, which
-// returns how many elements it did (none in a portable build), and finishes the
-// rest in Go. That loop is the portable twin.
+// prefix returns how many of n elements the assembly takes: whole vectors, or none
+// without AVX2. Each kernel finishes the rest in Go, and that loop is its portable twin.
+func prefix(n int) int {
+	if !useAVX2 {
+		return 0
+	}
+	return n &^ 3
+}
+
+// Fill sets every x[i] to v.
+func Fill(x []float64, v float64) {
+	if len(x) == 0 {
+		return
+	}
+	x[0] = v
+	for n := 1; n < len(x); n *= 2 {
+		copy(x[n:], x[:n])
+	}
+}
 
 // Mul sets dst[i] = a[i]*b[i].
 func Mul(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i := mulVector(dst, a, b); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		mulAVX2(&dst[0], &a[0], &b[0], n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = a[i] * b[i]
 	}
 }
 
 // Add adds a[i] to dst[i].
-func Add(dst, a []float64) {
-	a = a[:len(dst)]
-	for i := addVector(dst, a); i < len(dst); i++ {
-		dst[i] += a[i]
-	}
-}
+func Add(dst, a []float64) { AddScaled(dst, 1, a) }
 
 // AddMul adds a[i]*b[i] to dst[i].
 func AddMul(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
-	for i := addMulVector(dst, a, b); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		addMulAVX2(&dst[0], &a[0], &b[0], n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = math.FMA(a[i], b[i], dst[i])
 	}
 }
@@ -33,7 +52,11 @@ func AddMul(dst, a, b []float64) {
 // Scale sets dst[i] = s*a[i].
 func Scale(dst []float64, s float64, a []float64) {
 	a = a[:len(dst)]
-	for i := scaleVector(dst, s, a); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		scaleAVX2(&dst[0], &a[0], s, n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = s * a[i]
 	}
 }
@@ -42,8 +65,10 @@ func Scale(dst []float64, s float64, a []float64) {
 func Dot(a, b []float64) float64 {
 	b = b[:len(a)]
 	n := len(a) &^ 7
-	sum, ok := dotVector(a[:n], b)
-	if !ok {
+	var sum float64
+	if prefix(n) > 0 {
+		sum = dotAVX2(&a[0], &b[0], n)
+	} else {
 		var s [8]float64
 		for i := range n {
 			s[i&7] = math.FMA(a[i], b[i], s[i&7])
@@ -60,10 +85,14 @@ func Dot(a, b []float64) float64 {
 // penalty, which is taken to be zero at zero.
 func AddSign(dst, s, w []float64) {
 	s, w = s[:len(dst)], w[:len(dst)]
-	for i := addSignVector(dst, s, w); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		addSignAVX2(&dst[0], &s[0], &w[0], n)
+	}
+	for i := n; i < len(dst); i++ {
 		var d float64
 		if w[i] != 0 {
-			d = math.Float64frombits(math.Float64bits(s[i]) ^ math.Float64bits(w[i])&(1<<63))
+			d = s[i] * math.Copysign(1, w[i])
 		}
 		dst[i] += d
 	}
@@ -73,7 +102,11 @@ func AddSign(dst, s, w []float64) {
 // random, counted from the low end of each word, are below cut, and otherwise keep.
 func Mask(dst []float64, random []uint64, cut uint16, keep float64) {
 	random = random[:(len(dst)+3)/4]
-	for i := maskVector(dst, random, cut, keep); i < len(dst); i++ {
+	n := prefix(len(dst))
+	if n > 0 {
+		maskAVX2(&dst[0], &random[0], uint64(cut), keep, n)
+	}
+	for i := n; i < len(dst); i++ {
 		dst[i] = keep
 		if uint16(random[i/4]>>(i%4*16)) < cut {
 			dst[i] = 0
@@ -101,14 +134,15 @@ var trig = struct {
 // error below 1e-15 for |x[i]| up to 1e12. Beyond 1e15 the results mean nothing.
 func SinCos(sin, cos, x []float64) {
 	sin, cos = sin[:len(x)], cos[:len(x)]
-	for i := sinCosVector(sin, cos, x); i < len(x); i++ {
+	n := prefix(len(x))
+	if n > 0 {
+		sinCosAVX2(&sin[0], &cos[0], &x[0], &trig.invPi, n)
+	}
+	for i := n; i < len(x); i++ {
 		t := math.FMA(x[i], trig.invPi, trig.round)
 		k := t - trig.round
 		r := math.FMA(k, trig.negPiLo, math.FMA(k, trig.negPiHi, x[i]))
-		r2, s, c := r*r, trig.sin[0], trig.cos[0]
-		for j := 1; j < len(trig.sin); j++ {
-			s, c = math.FMA(s, r2, trig.sin[j]), math.FMA(c, r2, trig.cos[j])
-		}
+		s, c := horner(trig.sin[:], r*r), horner(trig.cos[:], r*r)
 		odd := math.Float64bits(t) << 63
 		sin[i] = math.Float64frombits(math.Float64bits(s*r) ^ odd)
 		cos[i] = math.Float64frombits(math.Float64bits(c) ^ odd)

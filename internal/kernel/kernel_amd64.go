@@ -40,85 +40,6 @@ func gemmVector(m, n, k int, c, a, b *Matrix) bool {
 	return true
 }
 
-// prefix returns how many of n elements the assembly takes.
-func prefix(n int) int {
-	if !useAVX2 {
-		return 0
-	}
-	return n &^ 3
-}
-
-func mulVector(dst, a, b []float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		mulAVX2(&dst[0], &a[0], &b[0], n)
-	}
-	return n
-}
-
-func addVector(dst, a []float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		addAVX2(&dst[0], &a[0], n)
-	}
-	return n
-}
-
-func addMulVector(dst, a, b []float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		addMulAVX2(&dst[0], &a[0], &b[0], n)
-	}
-	return n
-}
-
-func scaleVector(dst []float64, s float64, a []float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		scaleAVX2(&dst[0], &a[0], s, n)
-	}
-	return n
-}
-
-func dotVector(a, b []float64) (float64, bool) {
-	if prefix(len(a)) == 0 {
-		return 0, false
-	}
-	return dotAVX2(&a[0], &b[0], len(a)), true
-}
-
-func addSignVector(dst, s, w []float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		addSignAVX2(&dst[0], &s[0], &w[0], n)
-	}
-	return n
-}
-
-func maskVector(dst []float64, random []uint64, cut uint16, keep float64) int {
-	n := prefix(len(dst))
-	if n > 0 {
-		maskAVX2(&dst[0], &random[0], uint64(cut), keep, n)
-	}
-	return n
-}
-
-func sinCosVector(sin, cos, x []float64) int {
-	n := prefix(len(x))
-	if n > 0 {
-		sinCosAVX2(&sin[0], &cos[0], &x[0], &trig.invPi, n)
-	}
-	return n
-}
-
-func adamVector(w, g, m, v []float64, s *adamStep) int {
-	n := prefix(len(w))
-	if n > 0 {
-		adamAVX2(&w[0], &g[0], &m[0], &v[0], s, n)
-	}
-	return n
-}
-
 //go:noescape
 func tile4x8(c, a, b *float64, k, cRow, aRow, aCol, bRow int)
 
@@ -127,9 +48,6 @@ func tile4x16(c, a, b *float64, k, cRow, aRow, aCol, bRow int)
 
 //go:noescape
 func mulAVX2(dst, a, b *float64, n int)
-
-//go:noescape
-func addAVX2(dst, a *float64, n int)
 
 //go:noescape
 func addMulAVX2(dst, a, b *float64, n int)
@@ -151,3 +69,27 @@ func sinCosAVX2(sin, cos, x, table *float64, n int)
 
 //go:noescape
 func adamAVX2(w, grad, m, v *float64, s *adamStep, n int)
+
+//go:noescape
+func expAVX2(dst, x, table *float64, n int) int
+
+//go:noescape
+func logAVX2(dst, x, table *float64, n int) int
+
+//go:noescape
+func sqrtAVX2(dst, x *float64, n int)
+
+//go:noescape
+func divAVX2(dst, a, b *float64, n int)
+
+//go:noescape
+func addScaledAVX2(dst, a *float64, s float64, n int)
+
+//go:noescape
+func fourDotsAVX2(dst, x, matrix *float64, stride, n int)
+
+//go:noescape
+func geluAVX2(y, slope, x, table *float64, n int)
+
+//go:noescape
+func softmaxAVX2(a, table *float64, scale float64, size, stride, n int)
