@@ -21,121 +21,88 @@ var (
 	pointKeywords   = []string{"vertices", "points"}
 )
 
-// call parses a function call, given its name.
-func (p *listReader) call(t token) (value, error) {
-	name := string(t.text)
-	t.text = []byte(name)
-	open, err := p.take()
-	if err != nil {
-		return value{}, err
-	}
-	return p.arguments(t, open)
-}
-
-func (p *listReader) arguments(function, open token) (value, error) {
-	closer := closerOf(open.kind)
-	if closer == 0 {
-		return value{}, p.Failf(function.no, "expected a number or a list, found %v", function)
-	}
+// call parses the arguments of a function, given its name and the token after that.
+func (p *listReader) call(function, open token) value {
 	name := string(function.text)
 	name = name[strings.LastIndexByte(name, '.')+1:]
 	isMatrix := slices.Contains(matrixFunctions, name)
-	if !isMatrix && !slices.Contains(plainFunctions, name) {
-		return value{}, p.Failf(function.no, "cannot evaluate %v; paste the list of points it gives", function)
-	}
-	all := value{no: function.no, side: p.side}
-	if open.kind == '{' { // Macaulay2's matrix{{...}}
-		v, err := p.list(open)
+	switch {
+	case closerOf(open.kind) == 0:
+		p.failf(function.no, "expected a number or a list, found %v", function)
+	case !isMatrix && !slices.Contains(plainFunctions, name):
+		p.failf(function.no, "cannot evaluate %v; paste the list of points it gives", function)
+	case open.kind == '{': // Macaulay2's matrix{{...}}
+		v := p.list(open)
 		v.matrix = isMatrix
-		return v, err
+		return v
 	}
 	// One list is the value itself. Several numbers make a point, as in Sage's
 	// M(1, 0), and several points a polytope.
-	for count := 0; ; {
-		if closed, err := p.accept(closer); closed || err != nil {
-			all.matrix = all.matrix && all.shape == polytope || isMatrix
-			if name == "M" || name == "N" { // a point of one of Sage's lattices
-				all.side = new(statedSide(name))
-			}
-			return all, err
-		}
-		v, isData, err := p.argument()
+	all := value{no: function.no, side: p.side}
+	for count := 0; p.err == nil && !p.accept(closerOf(open.kind)); p.accept(',') {
+		v, isData := p.argument()
 		switch {
-		case err != nil:
-			return all, err
 		case !isData:
+			continue
 		case count == 0:
 			all, all.no = v, function.no
 		case v.shape == number && (count == 1 && all.shape == number || count > 1 && all.shape == point):
 			all.shape, all.cols = point, count+1
 		case v.shape == point && (count == 1 && all.shape == point || count > 1 && all.shape == polytope):
 			all.rows = count
-			if err := p.addPoint(&all, v); err != nil {
-				return all, err
-			}
+			p.addPoint(&all, v)
 		default:
-			return all, p.Failf(v.no, "%v must be given one list of points", function)
+			p.failf(v.no, "%v must be given one list of points", function)
 		}
-		if isData {
-			count++
-		}
-		if _, err := p.accept(','); err != nil {
-			return all, err
-		}
+		count++
 	}
+	all.matrix = all.matrix && all.shape == polytope || isMatrix
+	if name == "M" || name == "N" { // a point of one of Sage's lattices
+		all.side = new(statedSide(name))
+	}
+	return all
 }
 
 // argument parses one argument, which may be only a ring or a type.
-func (p *listReader) argument() (v value, isData bool, err error) {
-	name, err := p.peek()
-	if err != nil || name.kind != tokenName {
-		v, err = p.value()
-		return v, true, err
+func (p *listReader) argument() (v value, isData bool) {
+	if p.peek().kind != tokenName {
+		return p.value(), true
 	}
-	name.text, p.peeked = slices.Clone(name.text), false
-	word := string(name.text)
-	if word == "ZZ" || word == "QQ" {
-		return v, false, nil
-	}
-	next, err := p.take()
-	switch {
-	case err != nil:
-		return v, false, err
-	case next.kind != '=':
-		v, err = p.arguments(name, next)
+	name := p.take()
+	name.text = slices.Clone(name.text)
+	switch word := string(name.text); {
+	case word == "ZZ" || word == "QQ":
+	case !p.accept('='):
+		return p.call(name, p.take()), true
 	case slices.Contains(pointKeywords, word):
-		v, err = p.value()
+		return p.value(), true
 	case slices.Contains(plainKeywords, word):
-		return v, false, p.skipValue()
+		p.skipValue()
 	default:
-		err = p.Failf(name.no, "cannot evaluate the argument %v; give the polytope by its points alone", name)
+		p.failf(name.no, "cannot evaluate the argument %v; give the polytope by its points alone", name)
 	}
-	return v, true, err
+	return value{}, false
 }
 
 // skipValue passes over one word, or one pair of brackets and all in it, or a
 // call, which is both.
-func (p *listReader) skipValue() error {
-	var open []byte
-	for start := p.no; ; {
-		t, err := p.take()
-		switch {
-		case err != nil:
-			return err
+func (p *listReader) skipValue() {
+	var due []byte // the closing brackets
+	for start := p.no; p.err == nil; {
+		switch t := p.take(); {
 		case t.kind == tokenEnd:
-			return p.Failf(start, "cut-off list: the file ends inside it")
+			p.failf(start, "cut-off list: the file ends inside it")
 		case closerOf(t.kind) != 0:
-			open = append(open, closerOf(t.kind))
+			due = append(due, closerOf(t.kind))
+		case len(due) > 0 && t.kind == due[len(due)-1]:
+			due = due[:len(due)-1]
 		case isCloser(t.kind):
-			if len(open) == 0 || open[len(open)-1] != t.kind {
-				return p.Failf(t.no, "unexpected %v", t)
-			}
-			open = open[:len(open)-1]
+			p.failf(t.no, "unexpected %v", t)
 		case t.kind == tokenName && textio.HasPrefix(p.rest, "("):
 			continue
 		}
-		if len(open) == 0 {
-			return nil
+		if len(due) == 0 {
+			return
 		}
 	}
 }

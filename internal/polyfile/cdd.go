@@ -11,11 +11,7 @@ import (
 )
 
 func (r *reader) readCDD() error {
-	limits := cdd.Limits{NumberBytes: maxNumberBytes, Size: CheckSize}
-	if r.opts.Coordinates == Rationals {
-		limits.NumberBytes = MaxRationalBytes
-	}
-	return cdd.Read(r.Input, limits, r.emitCDD)
+	return cdd.Read(r.Input, cdd.Limits{NumberBytes: r.opts.Coordinates.maxBytes(), Size: CheckSize}, r.emitCDD)
 }
 
 func (r *reader) emitCDD(b *cdd.Block) error {

@@ -103,24 +103,27 @@ const (
 )
 
 // readAs reads the file from the next line, whose start is text.
-func (r *reader) readAs(f format, text []byte, above []textio.Line) error {
-	readTable := func() error {
+func (r *reader) readAs(f format, text []byte, above []textio.Line) (err error) {
+	if closerOf(text[0]) == 0 && f != cddFormat && r.cddFollows(f) {
+		f = cddFormat
+	}
+	if f == sizeOrPoint {
+		rows, cols, _, _ := cutSize(text)
+		f, err = r.matrixOrTable(rows, cols)
+	}
+	switch f {
+	case palpFormat:
+		return r.readPALP()
+	case listFormat:
+		return r.readLists()
+	case cddFormat:
+		r.PutBack(above...)
+		return r.readCDD()
+	case tableFormat:
 		r.PutBack(above...)
 		return r.readTable()
 	}
-	switch {
-	case f == cddFormat || closerOf(text[0]) == 0 && r.cddFollows(f):
-		r.PutBack(above...)
-		return r.readCDD()
-	case f == palpFormat:
-		return r.readPALP()
-	case f == sizeOrPoint:
-		rows, cols, _, _ := cutSize(text)
-		return r.matrixOrTable(rows, cols, readTable)
-	case f == listFormat:
-		return r.readLists()
-	}
-	return readTable()
+	return err
 }
 
 // cddFollows reports whether the next line, whatever it looks like, is only a

@@ -19,10 +19,10 @@ func startsRow(rest []byte) bool {
 // "rows cols" or the first of a table of points in the plane. It is a header
 // if the file bears it out, and a point if it cannot be one even of a damaged
 // matrix; what is left is an error.
-func (r *reader) matrixOrTable(rows, cols int64, readTable func() error) error {
+func (r *reader) matrixOrTable(rows, cols int64) (format, error) {
 	lines := r.PeekData(2)
 	if len(lines) < 2 || textio.CountFields(lines[1].Text) != 2 {
-		return r.readPALP()
+		return palpFormat, nil
 	}
 	const fix = `if it is a point, put a line "x y" above it`
 	first := lines[0].No
@@ -30,7 +30,8 @@ func (r *reader) matrixOrTable(rows, cols int64, readTable func() error) error {
 	// Enough lines to see past the matrix, and to count the numbers of one whose
 	// rows are broken differently, as PALP allows.
 	const lookahead = 1 << 12
-	lines = r.PeekData(int(min(min(rows, lookahead)*min(cols, lookahead)/2+2, lookahead)) + 1)[1:]
+	entries := min(rows, lookahead) * min(cols, lookahead)
+	lines = r.PeekData(1 + int(min(entries/2+2, lookahead)))[1:]
 	pairs := int64(0)
 	isPair := func(text []byte) bool {
 		return textio.CountFields(text) == 2 && textio.StartsNumber(textio.SkipSpace(text))
@@ -39,27 +40,26 @@ func (r *reader) matrixOrTable(rows, cols int64, readTable func() error) error {
 		pairs++
 	}
 	switch {
-	case cols == 2 && pairs == lookahead:
-		return r.readPALP()
-	case cols == 2 && pairs < rows:
-		if pairs < int64(len(lines)) || !textio.AtEOF(r.SourceErr()) || rows > MaxPoints {
-			return r.readPALP() // to name the fault
+	case cols != 2 && pairs >= 2:
+		if rows != cols && rows < lookahead && cols < lookahead && 2*pairs == rows*cols {
+			return unknown, r.Failf(first, "ambiguous: this line may be the header of a %d x %d PALP matrix "+
+				"whose rows are broken, or a point; %s", rows, cols, fix)
 		}
-		return r.Failf(first, "cut-off matrix: the header promises %d rows and %d follow; %s", rows, pairs, fix)
-	case cols == 2 && pairs > rows:
+		return tableFormat, nil
+	case cols != 2 || pairs == lookahead:
+	case pairs < rows:
+		// If the pairs stop before the file does, PALP's reader names the fault.
+		if pairs == int64(len(lines)) && textio.AtEOF(r.SourceErr()) && rows <= MaxPoints {
+			return unknown, r.Failf(first, "cut-off matrix: the header promises %d rows and %d follow; %s", rows, pairs, fix)
+		}
+	case pairs > rows:
 		// The pair after the matrix must be the header of another.
 		_, width, _, ok := cutSize(lines[rows].Text)
 		if !ok || int64(len(lines)) == rows+1 || pairs > rows+1 && width != 2 {
-			return r.Failf(first, "read as a PALP header this line promises %d rows, but more follow; %s", rows, fix)
+			return unknown, r.Failf(first, "read as a PALP header this line promises %d rows, but more follow; %s", rows, fix)
 		}
-		return r.readPALP()
-	case cols == 2 || pairs < 2:
-		return r.readPALP()
-	case rows != cols && rows < lookahead && cols < lookahead && 2*pairs == rows*cols:
-		return r.Failf(first, "ambiguous: this line may be the header of a %d x %d PALP matrix "+
-			"whose rows are broken, or a point; %s", rows, cols, fix)
 	}
-	return readTable()
+	return palpFormat, nil
 }
 
 // weightsFollow reports whether the next line starts a list of weight systems,

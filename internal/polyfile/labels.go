@@ -25,14 +25,9 @@ func cutSize(text []byte) (rows, cols int64, rest []byte, ok bool) {
 // ParseLabels reads the text after a matrix's size or a weight system. It passes
 // over words that are no label of PALP's, so any comment is allowed, but a label
 // must be followed by its numbers. The first of M: and N: is the matrix's own side.
-func ParseLabels(text []byte) (c Claims, err error) {
-	all := text
+func ParseLabels(all []byte) (c Claims, err error) {
 	h := &c.Header
-	for {
-		var word []byte
-		if word, text = textio.CutField(text); len(word) == 0 {
-			break
-		}
+	for word, text := textio.CutField(all); len(word) > 0; word, text = textio.CutField(text) {
 		colon := bytes.IndexByte(word, ':')
 		label, value := word[:colon+1], word[colon+1:]
 		if len(value) == 0 {
@@ -161,8 +156,9 @@ func (h Header) hodge() Header { return Header{H11: h.H11, H21: h.H21, Euler: h.
 
 func setCount(dst *int, text []byte) bool {
 	v, ok := textio.ParseDigits(text)
-	if ok = ok && v <= math.MaxInt32; ok {
-		*dst = int(v)
+	if !ok || v > math.MaxInt32 {
+		return false
 	}
-	return ok
+	*dst = int(v)
+	return true
 }

@@ -2,6 +2,10 @@ package polyfile
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/facetwork/facetwork/internal/textio"
 )
@@ -32,6 +36,9 @@ func (t token) String() string {
 // lexer cuts the notations of Python, Sage, Mathematica, JSON and TOPCOM into
 // tokens. It scans a token only when asked, so a record is handed on before the
 // text after it is waited for.
+//
+// It keeps the first error, its own or the parser's. From then on every token is
+// tokenEnd, so the parser unwinds as it does at the end of a file.
 type lexer struct {
 	*reader
 	rest   []byte
@@ -39,6 +46,7 @@ type lexer struct {
 	depth  int // of open brackets
 	tok    token
 	peeked bool
+	err    error
 }
 
 const sageVertex = "A vertex at"
@@ -53,30 +61,31 @@ var (
 	notPointsName = textio.NewPattern(`(?i)^(ieqs|ineqs|inequalities|eqns|equations) *[:=]`)
 )
 
-func (x *lexer) peek() (token, error) {
-	if !x.peeked {
-		if err := x.scanToken(); err != nil {
-			return token{}, err
-		}
-		x.peeked = true
+// fail records an error at line no, unless there has been one before.
+func (x *lexer) fail(no int, cause error) { x.err = cmp.Or(x.err, x.Fail(no, cause)) }
+
+func (x *lexer) failf(no int, format string, args ...any) { x.fail(no, fmt.Errorf(format, args...)) }
+
+func (x *lexer) peek() token {
+	if x.err == nil && !x.peeked {
+		x.err, x.peeked = x.scanToken(), true
 	}
-	return x.tok, nil
+	if x.err != nil {
+		return token{kind: tokenEnd}
+	}
+	return x.tok
 }
 
-func (x *lexer) take() (token, error) {
-	t, err := x.peek()
+func (x *lexer) take() token {
+	t := x.peek()
 	x.peeked = false
-	return t, err
+	return t
 }
 
 // accept takes the next token if it is of the given kind.
-func (x *lexer) accept(kind byte) (bool, error) {
-	t, err := x.peek()
-	if err != nil || t.kind != kind {
-		return false, err
-	}
-	x.peeked = false
-	return true, nil
+func (x *lexer) accept(kind byte) bool {
+	x.peeked = x.peek().kind != kind
+	return !x.peeked
 }
 
 // skipToToken passes over blanks and comments, and returns io.EOF if they are
@@ -102,9 +111,7 @@ func (x *lexer) skipToToken() error {
 			inComment = !closed
 		case c == '(' && textio.HasPrefix(x.rest, "(*"):
 			x.rest, inComment = x.rest[2:], true
-		case c == '#' || c == '/' && isLineComment(x.rest):
-			x.rest = nil
-		case c == '\\' && textio.IsBlank(x.rest[1:]):
+		case c == '#', c == '/' && isLineComment(x.rest), c == '\\' && textio.IsBlank(x.rest[1:]):
 			x.rest = nil
 		case c == '.' && textio.HasPrefix(x.rest, "....:"): // Sage's continuation prompt
 			x.rest = x.rest[5:]
@@ -116,7 +123,8 @@ func (x *lexer) skipToToken() error {
 				return nil
 			}
 			// The patterns are slow, so they count for more against the limit.
-			if x.spentTokens += 1000; x.spentTokens > maxRecordTokens {
+			x.spentTokens += 1000
+			if x.spentTokens > maxRecordTokens {
 				return x.Fail(x.no, textio.OverLimit(maxRecordTokens/1000, "statements for one polytope"))
 			}
 			if notPointsName.Match(head) {
@@ -142,11 +150,7 @@ func isLineComment(text []byte) bool {
 		return false
 	}
 	word, _ := textio.CutField(text[2:])
-	switch string(bytes.TrimSuffix(word, []byte(";"))) {
-	case "Transpose", "Reverse", "Most", "Rest":
-		return false
-	}
-	return true
+	return !slices.Contains([]string{"Transpose", "Reverse", "Most", "Rest"}, strings.TrimSuffix(string(word), ";"))
 }
 
 func (x *lexer) scanToken() error {
@@ -156,7 +160,8 @@ func (x *lexer) scanToken() error {
 	} else if err != nil {
 		return err
 	}
-	if x.spentTokens++; x.spentTokens > maxRecordTokens {
+	x.spentTokens++
+	if x.spentTokens > maxRecordTokens {
 		return x.Fail(x.no, textio.OverLimit(maxRecordTokens, "numbers, brackets and commas for one polytope"))
 	}
 	text := x.rest
@@ -185,7 +190,8 @@ func (x *lexer) scanToken() error {
 		x.tok, x.rest = token{tokenString, text[1:n], x.no}, text[n+1:]
 		return nil
 	case closerOf(kind) != 0:
-		if x.depth++; x.depth > maxDepth {
+		x.depth++
+		if x.depth > maxDepth {
 			return x.Fail(x.no, textio.OverLimit(maxDepth, "nested brackets"))
 		}
 	case isCloser(kind):
@@ -202,16 +208,9 @@ var endsWord = [256]bool{
 	'[': true, ']': true, '(': true, ')': true, '{': true, '}': true,
 }
 
-func closerOf(kind byte) byte {
-	switch kind {
-	case '[':
-		return ']'
-	case '(':
-		return ')'
-	case '{':
-		return '}'
-	}
-	return 0
-}
+// closerOf returns the bracket that closes an opening one, and 0 for anything else.
+func closerOf(kind byte) byte { return closers[kind] }
+
+var closers = [256]byte{'[': ']', '(': ')', '{': '}'}
 
 func isCloser(kind byte) bool { return kind == ']' || kind == ')' || kind == '}' }

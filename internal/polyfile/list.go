@@ -2,7 +2,6 @@ package polyfile
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/textio"
@@ -41,123 +40,107 @@ type listReader struct {
 	stack   []Number
 	held    func() error // emits a list that no later record may overtake
 	side    *Claims      // named by an enclosing JSON object
-	axes    string       // the keys of the last point written as an object
+	axes    []string     // the keys of the last point written as an object
 	lists   int          // that are open
 	dataKey string       // the key of the value being read, if that is no polytope
 }
 
 func (r *reader) readLists() error {
 	p := listReader{lexer: lexer{reader: r}}
-	for {
-		t, err := p.peekStatement()
-		if err != nil || t.kind == tokenEnd {
-			return err
-		}
-		v, err := p.value()
-		if err != nil {
-			return err
-		}
-		if err := p.statement(t.kind, v); err != nil {
-			return err
-		}
+	for t := p.peekStatement(); t.kind != tokenEnd; t = p.peekStatement() {
+		p.statement(t.kind, p.value())
 	}
+	return p.err
 }
 
 // peekStatement passes over the punctuation between top-level values.
-func (p *listReader) peekStatement() (token, error) {
-	for {
-		t, err := p.peek()
-		if err != nil || t.kind != ',' && t.kind != ';' {
-			return t, err
-		}
-		p.peeked = false
+func (p *listReader) peekStatement() token {
+	for p.accept(',') || p.accept(';') {
 	}
+	return p.peek()
 }
 
 // statement deals with a top-level value, whose first token was of the given kind.
-func (p *listReader) statement(first byte, v value) error {
+func (p *listReader) statement(first byte, v value) {
 	switch v.shape {
-	case polytopes:
-		return p.checkEnd()
 	case empty:
-		return p.Fail(v.no, fmt.Errorf("%w: the list is empty", textio.ErrEmpty))
+		p.failf(v.no, "%w: the list is empty", textio.ErrEmpty)
 	case number:
-		return p.Failf(v.no, "expected a list of points, found a number")
+		p.failf(v.no, "expected a list of points, found a number")
 	case point:
-		return p.loosePoints(v)
+		p.loosePoints(v)
+	case polytope:
+		p.checkEnd()
+		if first == '[' {
+			p.topcom(v)
+		} else {
+			p.emitList(v)
+		}
+	case polytopes:
+		p.checkEnd()
 	}
-	if err := p.checkEnd(); err != nil {
-		return err
-	}
-	if first == '[' {
-		return p.topcom(v)
-	}
-	return p.emitList(v)
 }
 
 // checkEnd refuses a method call or an operator after a list, which would change it.
-func (p *listReader) checkEnd() error {
+func (p *listReader) checkEnd() {
 	rest := textio.SkipSpace(p.rest)
 	if p.peeked || len(rest) == 0 {
-		return nil
+		return
 	}
 	if c := rest[0]; slices.Contains([]byte(".*+-^@'"), c) || isCloser(c) || c == '/' && !isLineComment(rest) {
-		return p.Failf(p.no, "unexpected %s after the list; only plain lists are read, not expressions", textio.Quote(rest))
+		p.failf(p.no, "unexpected %s after the list; only plain lists are read, not expressions", textio.Quote(rest))
 	}
-	return nil
 }
 
 // loosePoints reads points that have no brackets around them all, as one polytope.
-func (p *listReader) loosePoints(first value) error {
-	all := value{no: first.no, side: p.side}
-	for v := first; ; {
-		if err := p.addPoint(&all, v); err != nil {
-			return err
+func (p *listReader) loosePoints(first value) {
+	all := value{no: first.no, side: p.side, matrix: first.matrix}
+	p.addPoint(&all, first)
+	for t := p.peekStatement(); t.kind != tokenEnd; t = p.peekStatement() {
+		if p.accept(tokenLattice) {
+			all.side = new(statedSide(string(t.text)))
+			break
 		}
-		t, err := p.peekStatement()
-		if err != nil {
-			return err
-		}
-		if t.kind == tokenLattice {
-			p.peeked, all.side = false, new(statedSide(string(t.text)))
-		}
-		if t.kind == tokenEnd || t.kind == tokenLattice {
-			all.matrix = first.matrix
-			return p.emitList(all)
-		}
-		if v, err = p.value(); err != nil {
-			return err
-		}
+		v := p.value()
 		if v.shape != point {
-			return p.Failf(v.no, "expected another point, found %v", v.shape)
+			p.failf(v.no, "expected another point, found %v", v.shape)
 		}
+		p.addPoint(&all, v)
 	}
+	p.emitList(all)
 }
 
-func (p *listReader) addPoint(all *value, v value) error {
-	if all.rows > 0 && v.cols != all.cols {
-		return p.Failf(v.no, "ragged list: point %d has %d coordinates, and the first has %d", all.rows+1, v.cols, all.cols)
-	}
-	if all.rows > 0 && v.side != nil && all.side != nil && v.side.IsM != all.side.IsM {
-		return p.Failf(v.no, "the list has points of both lattices, M and N")
+func (p *listReader) addPoint(all *value, v value) {
+	switch {
+	case all.rows > 0 && v.cols != all.cols:
+		p.failf(v.no, "ragged list: point %d has %d coordinates, and the first has %d", all.rows+1, v.cols, all.cols)
+	case all.rows > 0 && v.side != nil && all.side != nil && v.side.IsM != all.side.IsM:
+		p.failf(v.no, "the list has points of both lattices, M and N")
+	case all.rows == MaxPoints:
+		p.fail(v.no, CheckSize(MaxPoints+1, 1))
 	}
 	all.shape, all.cols, all.side = polytope, v.cols, cmp.Or(v.side, all.side)
 	all.rows++
-	if all.rows > MaxPoints {
-		return p.Fail(v.no, CheckSize(int64(all.rows), 1))
+}
+
+// push puts a coordinate from line no on the stack.
+func (p *listReader) push(no int, x Number) {
+	if len(p.stack) > MaxCoordinates {
+		p.fail(no, textio.OverLimit(MaxCoordinates, "coordinates in one polytope"))
 	}
-	return nil
+	p.stack = append(p.stack, x)
 }
 
 // top returns the rows of v, which is on top of the stack, until the next push.
+// After an error the stack means nothing, and there are no rows.
 func (p *listReader) top(v value) [][]Number {
-	switch v.shape {
-	case point:
-		return [][]Number{p.stack[len(p.stack)-v.cols:]}
-	case polytope:
-		return pointsOf(p.stack[len(p.stack)-v.rows*v.cols:], v.cols)
+	if p.err != nil || v.shape != point && v.shape != polytope {
+		return nil
 	}
-	return nil
+	if v.shape == point {
+		v.rows = 1
+	}
+	return pointsOf(p.stack[len(p.stack)-v.rows*v.cols:], v.cols)
 }
 
 // pop takes the rows of v off the stack.
@@ -184,14 +167,14 @@ func (p *listReader) record(v value) Record {
 	return rec
 }
 
-func (p *listReader) emitList(v value) error {
+func (p *listReader) emitList(v value) {
 	if p.dataKey != "" {
-		return p.Failf(v.no, "%q holds lists that are nested too deeply", p.dataKey)
+		p.failf(v.no, "%q holds lists that are nested too deeply", p.dataKey)
 	}
-	if err := p.release(); err != nil {
-		return err
+	p.release()
+	if p.err == nil {
+		p.err = p.finish(v, p.record(v), false)
 	}
-	return p.finish(v, p.record(v), false)
 }
 
 // finish emits the polytope v, whose points are in rec.
@@ -210,117 +193,93 @@ func (p *listReader) finish(v value, rec Record, homogeneous bool) error {
 }
 
 // value parses anything that may stand in a list.
-func (p *listReader) value() (value, error) {
-	t, err := p.take()
-	if err != nil {
-		return value{}, err
-	}
+func (p *listReader) value() value {
+	t := p.take()
 	switch {
 	case t.kind == tokenNumber || t.kind == tokenString:
-		n, err := p.number(t.text, p.opts.Coordinates)
+		x, err := p.number(t.text, p.opts.Coordinates)
 		if err != nil {
-			return value{}, p.Fail(t.no, err)
+			p.fail(t.no, err)
 		}
-		if len(p.stack) > MaxCoordinates {
-			return value{}, p.Fail(t.no, textio.OverLimit(MaxCoordinates, "coordinates in one polytope"))
-		}
-		p.stack = append(p.stack, n)
-		return value{shape: number, no: t.no}, nil
+		p.push(t.no, x)
+		return value{shape: number, no: t.no}
 	case t.kind == tokenName:
-		return p.call(t)
-	case t.kind == '{':
-		if next, err := p.peek(); err != nil {
-			return value{}, err
-		} else if next.kind == tokenString {
-			return p.object(t.no)
-		}
-		return p.list(t)
+		t.text = slices.Clone(t.text)
+		return p.call(t, p.take())
+	case t.kind == '{' && p.peek().kind == tokenString:
+		return p.object(t.no)
 	case closerOf(t.kind) != 0:
 		return p.list(t)
 	case t.kind == '.':
-		return value{}, p.Failf(t.no, `unexpected "."; a list shortened with "..." has lost its points`)
+		p.failf(t.no, `unexpected "."; a list shortened with "..." has lost its points`)
+	default:
+		p.failf(t.no, "expected a number or a list, found %v", t)
 	}
-	return value{}, p.Failf(t.no, "expected a number or a list, found %v", t)
+	return value{}
 }
 
 // list parses what follows the opening bracket. Items are separated by commas or,
 // as numpy and Sage print them, by blanks; in the way of MATLAB and Julia, semicolons
 // and, in the outermost list, line ends among blanks end rows.
-func (p *listReader) list(open token) (value, error) {
+func (p *listReader) list(open token) value {
 	all := value{no: open.no, side: p.side}
-	row := value{shape: point, no: open.no}
+	row := value{shape: point, no: open.no} // the numbers since the last end of a row
 	var commas, blanks bool
 	p.lists++
-	defer func() { p.lists-- }()
-	for separated := true; ; {
-		t, err := p.peek()
-		if err != nil {
-			return all, err
-		}
+	for separated := true; p.err == nil && !p.accept(closerOf(open.kind)); {
+		t := p.peek()
 		amongBlanks := row.cols > 0 && !separated && !commas
+		startsRow := t.kind == tokenNumber && t.no != row.no && amongBlanks && p.lists == 1 && p.dataKey == ""
 		switch {
 		case t.kind == tokenEnd:
-			return all, p.Failf(open.no, "cut-off list: the %q opened here is never closed", open.kind)
-		case t.kind == closerOf(open.kind):
-			p.peeked = false
-			if row.cols == 0 {
-				return all, nil
-			}
-			if commas && blanks {
-				return all, p.Failf(row.no, "some numbers are separated by commas and some are not")
-			}
-			if all.rows > 0 {
-				return all, p.addPoint(&all, row)
-			}
-			row.matrix = blanks
-			return row, nil
-		case t.kind == ',' && !separated:
-			p.peeked, separated = false, true
-			continue
-		case t.kind == ';' && row.cols > 0,
-			t.kind == tokenNumber && t.no != row.no && amongBlanks && p.lists == 1 && p.dataKey == "":
-			p.peeked = t.kind == tokenNumber // The number starts the next row.
-			separated, all.matrix = true, true
-			if err := p.addPoint(&all, row); err != nil {
-				return all, err
-			}
-			row.cols = 0
-			continue
+			p.failf(open.no, "cut-off list: the %q opened here is never closed", open.kind)
 		case isCloser(t.kind):
-			return all, p.Failf(t.no, "%v does not close the %q opened on line %d", t, open.kind, open.no)
-		}
-
-		v, err := p.value()
-		if err != nil {
-			return all, err
-		}
-		if v.shape == number && (all.shape == empty || all.matrix) {
-			if row.cols == 0 {
-				row.no = v.no
-			} else {
+			p.failf(t.no, "%v does not close the %q opened on line %d", t, open.kind, open.no)
+		case !separated && p.accept(','):
+			separated = true
+		case startsRow || row.cols > 0 && p.accept(';'):
+			p.addPoint(&all, row)
+			separated, all.matrix, row.cols = true, true, 0
+		default:
+			switch v := p.value(); {
+			case v.shape != number || all.shape != empty && !all.matrix:
+				p.addItem(&all, row.cols > 0, v)
+			case row.cols == 0:
+				row.no, row.cols = v.no, 1
+			default:
 				commas, blanks = commas || separated, blanks || !separated
+				row.cols++
 			}
-			row.cols++
-		} else if err := p.addItem(&all, row.cols > 0, v); err != nil {
-			return all, err
+			separated = false
 		}
-		separated = false
 	}
+	p.lists--
+	switch {
+	case row.cols == 0:
+	case commas && blanks:
+		p.failf(row.no, "some numbers are separated by commas and some are not")
+	case all.rows > 0:
+		p.addPoint(&all, row)
+	default:
+		row.matrix = blanks
+		return row
+	}
+	return all
 }
 
 // addItem adds v, which is no coordinate, to a list.
-func (p *listReader) addItem(all *value, afterNumbers bool, v value) error {
+func (p *listReader) addItem(all *value, afterNumbers bool, v value) {
 	switch {
 	case v.shape == empty:
-		return p.Fail(v.no, fmt.Errorf("%w: an inner list is empty", textio.ErrEmpty))
+		p.failf(v.no, "%w: an inner list is empty", textio.ErrEmpty)
 	case afterNumbers || v.shape == number || all.shape != empty && (v.shape == point) != (all.shape == polytope):
-		return p.Failf(v.no, "ragged list: %v stands among items of another depth", v.shape)
+		p.failf(v.no, "ragged list: %v stands among items of another depth", v.shape)
 	case v.shape == point:
-		return p.addPoint(all, v)
+		p.addPoint(all, v)
+	case v.shape == polytope:
+		p.emitList(v)
+		fallthrough
+	default:
+		all.shape = polytopes
 	}
-	all.shape = polytopes
-	if v.shape == polytope {
-		return p.emitList(v)
-	}
-	return nil
 }

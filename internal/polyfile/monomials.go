@@ -25,7 +25,9 @@ type monomialSearch struct {
 	steps           int
 }
 
-func newMonomialSearch(s *weightSystem) (*monomialSearch, error) {
+// newtonPoints returns all lattice points of the Newton polytope, in a basis of
+// the lattice that the weights and quotients cut out.
+func (s *weightSystem) newtonPoints() ([][]Number, error) {
 	k, n, q := len(s.weights), len(s.weights[0]), len(s.quotients)
 	order := make([]int, n)
 	for j := range order {
@@ -80,7 +82,8 @@ func newMonomialSearch(s *weightSystem) (*monomialSearch, error) {
 	for i, w := range m.weights {
 		m.left[0][i] = w[m.pivots[0]:].Dot(m.exponents[0])
 	}
-	return m, nil
+	err := m.extend(0)
+	return pointsOf(m.found, dim), err
 }
 
 func (m *monomialSearch) extend(depth int) error {
@@ -100,7 +103,8 @@ func (m *monomialSearch) extend(depth int) error {
 		next[j] = exponents[j].Add(first.Mul(v[j]))
 	}
 	for y := first; ; y = y.Add(exact.New(1)) {
-		if m.steps += (len(v) - pivot) * len(m.weights); m.steps > maxWeightSteps {
+		m.steps += (len(v) - pivot) * len(m.weights)
+		if m.steps > maxWeightSteps {
 			return fmt.Errorf("the weight system has too many monomials to search: %w",
 				textio.OverLimit(maxWeightSteps, "steps"))
 		}
@@ -109,10 +113,11 @@ func (m *monomialSearch) extend(depth int) error {
 			return nil
 		}
 		if fits {
-			var ok bool
-			if m.point[depth].Int, ok = y.Int64(); !ok {
+			coordinate, ok := y.Int64()
+			if !ok {
 				return fmt.Errorf("a coordinate of the Newton polytope %w", errRange)
 			}
+			m.point[depth].Int = coordinate
 			if err := m.extend(depth + 1); err != nil {
 				return err
 			}

@@ -43,11 +43,7 @@ func (r *reader) number(text []byte, kind Coordinates) (Number, error) {
 	if v, ok := textio.ParseShort(whole); ok && (!dotted || len(whole) < 16 && isZeros(decimals)) {
 		return Number{Int: v}, nil
 	}
-	limit := maxNumberBytes
-	if kind == Rationals {
-		limit = MaxRationalBytes
-	}
-	x, err := r.ParseRational(text, limit)
+	x, err := r.ParseRational(text, kind.maxBytes())
 	var n Number
 	switch {
 	case err != nil && (kind == Rationals || errors.Is(err, textio.ErrLimit)):
@@ -63,6 +59,14 @@ func (r *reader) number(text []byte, kind Coordinates) (Number, error) {
 		return n, fmt.Errorf("%s %w", textio.Quote(text), err)
 	}
 	return n, nil
+}
+
+// maxBytes returns the most characters in a number of this kind.
+func (kind Coordinates) maxBytes() int {
+	if kind == Rationals {
+		return MaxRationalBytes
+	}
+	return maxNumberBytes
 }
 
 // isZeros reports the decimals of a whole number as numpy writes them.

@@ -43,54 +43,45 @@ type namedValue struct {
 
 // object parses what follows the opening brace. An object is a polytope, a list
 // of polytopes, or a point with named coordinates.
-func (p *listReader) object(no int) (value, error) {
+func (p *listReader) object(no int) value {
 	outer := p.side
-	defer func() { p.side = outer }()
 	var m members
-	for {
-		key, err := p.take()
-		if err != nil {
-			return value{}, err
-		}
-		if key.kind == '}' {
-			return p.closeObject(no, &m)
-		}
-		if key.kind != tokenString {
-			return value{}, p.Failf(key.no, "expected a key of the object opened on line %d, found %v", no, key)
-		}
+	for ; p.err == nil && !p.accept('}'); p.accept(',') {
+		key := p.take()
 		name := strings.ToLower(string(textio.Trim(key.text)))
-		if colon, err := p.accept(':'); !colon {
-			return value{}, cmp.Or(err, p.Failf(key.no, "expected a colon after the key %s", textio.Quote([]byte(name))))
-		}
-		if err := p.member(&m, name); err != nil {
-			return value{}, err
-		}
-		if _, err := p.accept(','); err != nil {
-			return value{}, err
+		switch {
+		case key.kind != tokenString:
+			p.failf(key.no, "expected a key of the object opened on line %d, found %v", no, key)
+		case !p.accept(':'):
+			p.failf(key.no, "expected a colon after the key %s", textio.Quote([]byte(name)))
+		default:
+			p.member(&m, name)
 		}
 	}
+	p.side = outer
+	if m.bodyKey == "" {
+		return p.namedPoint(no, &m)
+	}
+	return p.polytopeObject(no, &m)
 }
 
-func (p *listReader) member(m *members, key string) error {
-	t, err := p.peek()
-	if err != nil {
-		return err
-	}
-	switch {
+func (p *listReader) member(m *members, key string) {
+	switch t := p.peek(); {
 	case closerOf(t.kind) != 0 || t.kind == tokenName && textio.HasPrefix(p.rest, "("):
-		return p.listMember(m, key, t.no)
+		p.listMember(m, key, t.no)
+		return
 	case isSideKey(key) && t.kind == tokenString:
 		if !isSide(string(t.text)) {
-			return p.Failf(t.no, `%q must be "M" or "N", not %v`, key, t)
+			p.failf(t.no, `%q must be "M" or "N", not %v`, key, t)
 		}
 		m.side = new(statedSide(string(t.text)))
 		if m.body.shape == polytopes && m.side.IsM != (p.side != nil && p.side.IsM) {
-			return p.Failf(t.no, "%q must come before the polytopes it applies to", key)
+			p.failf(t.no, "%q must come before the polytopes it applies to", key)
 		}
 		p.side = m.side
 	case isCoordinateName(key):
 		if len(m.axes) == MaxDim {
-			return p.Fail(t.no, CheckSize(1, MaxDim+1))
+			p.fail(t.no, CheckSize(1, MaxDim+1))
 		}
 		x, err := p.number(t.text, p.opts.Coordinates)
 		if err != nil {
@@ -106,74 +97,60 @@ func (p *listReader) member(m *members, key string) error {
 			m.otherKey = cmp.Or(m.otherKey, key)
 		}
 	}
-	return p.skipValue()
+	p.skipValue()
 }
 
 // listMember takes a member whose value, on line no, is in brackets.
-func (p *listReader) listMember(m *members, key string, no int) (err error) {
+func (p *listReader) listMember(m *members, key string, no int) {
 	rank, before := slices.Index(formKeys, key), slices.Index(formKeys, m.bodyKey)
 	switch {
 	case rank >= 0 && m.bodyKey != "" && before < rank:
+		p.skipValue()
 	case rank >= 0 || slices.Contains(pointKeys, key) || slices.Contains(listKeys, key):
 		if m.bodyKey == key {
-			return p.Failf(no, "the key %q is repeated", key)
-		}
-		if m.bodyKey != "" && before < 0 {
-			return p.Failf(no, "ambiguous: the object has both %q and %q; keep one", m.bodyKey, key)
+			p.failf(no, "the key %q is repeated", key)
+		} else if m.bodyKey != "" && before < 0 {
+			p.failf(no, "ambiguous: the object has both %q and %q; keep one", m.bodyKey, key)
 		}
 		p.pop(m.body)
-		m.bodyKey = key
-		m.body, err = p.value()
-		return err
+		m.bodyKey, m.body = key, p.value()
 	case key == "simplices":
-		rows, err := p.data(key, polytope, Integers)
-		if m.cells.simplices = indices(rows, MaxPoints); err == nil && m.cells.simplices == nil {
-			return p.Failf(no, "%q must hold indices of points, counted from 0", key)
+		m.cells.simplices = indices(p.data(key, polytope, Integers), MaxPoints)
+		if m.cells.simplices == nil {
+			p.failf(no, "%q must hold indices of points, counted from 0", key)
 		}
-		return err
 	case key == "heights":
-		rows, err := p.data(key, point, Rationals)
-		for _, x := range slices.Concat(rows...) {
+		for _, x := range slices.Concat(p.data(key, point, Rationals)...) {
 			m.cells.heights = append(m.cells.heights, x.Big())
 		}
-		return err
-	case key == "hodge" || key == "hodge_numbers":
-		if next := textio.SkipSpace(p.rest); !textio.StartsNumber(next) {
-			break
-		}
-		rows, err := p.data(key, point, Integers)
-		if len(rows) == 1 && len(rows[0]) == 2 {
+	case (key == "hodge" || key == "hodge_numbers") && textio.StartsNumber(textio.SkipSpace(p.rest)):
+		if rows := p.data(key, point, Integers); len(rows) == 1 && len(rows[0]) == 2 {
 			m.header.H11, m.header.H21 = int(rows[0][0].Int), int(rows[0][1].Int)
 		}
-		return err
 	case slices.Contains(unboundedKeys, key) && !textio.HasPrefix(textio.SkipSpace(p.rest), "]"):
-		return p.Failf(no, "not a polytope: the object has %q", key)
+		p.failf(no, "not a polytope: the object has %q", key)
+	default:
+		p.skipValue()
 	}
-	return p.skipValue()
 }
 
 // data parses a value that is no polytope. It must be empty or have the given shape.
-func (p *listReader) data(key string, want shape, kind Coordinates) ([][]Number, error) {
+func (p *listReader) data(key string, want shape, kind Coordinates) [][]Number {
 	coordinates := p.opts.Coordinates
 	p.opts.Coordinates, p.dataKey = kind, key
-	v, err := p.value()
+	v := p.value()
 	p.opts.Coordinates, p.dataKey = coordinates, ""
-	if err != nil {
-		return nil, err
-	}
 	if v.shape != want && v.shape != empty {
-		return nil, p.Failf(v.no, "%q cannot hold %v", key, v.shape)
+		p.failf(v.no, "%q cannot hold %v", key, v.shape)
 	}
-	return p.pop(v), nil
+	return p.pop(v)
 }
 
-func (p *listReader) closeObject(no int, m *members) (value, error) {
-	if m.bodyKey == "" {
-		return p.namedPoint(no, m)
-	}
+// polytopeObject returns the object's points with what its other members claim.
+func (p *listReader) polytopeObject(no int, m *members) value {
 	v := m.body
 	if v.shape == point && m.bodyKey != "coordinates" && m.bodyKey != "coords" || v.shape == number {
-		return v, p.Failf(v.no, "%q must hold a list of points, not %v", m.bodyKey, v.shape)
+		p.failf(v.no, "%q must hold a list of points, not %v", m.bodyKey, v.shape)
 	}
 	v.no = no
 	triangulated := len(m.cells.simplices) > 0 || m.cells.heights != nil
@@ -191,32 +168,28 @@ func (p *listReader) closeObject(no int, m *members) (value, error) {
 	default:
 		v.side = &Claims{Header: m.header.hodge(), Evidence: Open}
 	}
-	return v, nil
+	return v
 }
 
 // namedPoint orders the coordinates by name, since the order of keys means nothing.
-func (p *listReader) namedPoint(no int, m *members) (value, error) {
+func (p *listReader) namedPoint(no int, m *members) value {
 	if len(m.axes) == 0 {
-		return value{}, p.Failf(no, `%w: there is no list under "vertices", "points" or "normal_form"`, textio.ErrEmpty)
-	}
-	if m.otherKey != "" {
-		return value{}, p.Failf(no, "the value of %s is not an integer coordinate", textio.Quote([]byte(m.otherKey)))
+		p.failf(no, `%w: there is no list under "vertices", "points" or "normal_form"`, textio.ErrEmpty)
+	} else if m.otherKey != "" {
+		p.failf(no, "the value of %s is not an integer coordinate", textio.Quote([]byte(m.otherKey)))
 	}
 	slices.SortFunc(m.axes, func(a, b namedValue) int { return compareAxes(a.name, b.name) })
-	var names strings.Builder
+	var names []string
 	for i, axis := range m.axes {
 		if i > 0 && axis.name == m.axes[i-1].name {
-			return value{}, p.Failf(no, "the key %s is repeated", textio.Quote([]byte(axis.name)))
+			p.failf(no, "the key %s is repeated", textio.Quote([]byte(axis.name)))
 		}
-		names.WriteString(axis.name + " ")
-		p.stack = append(p.stack, axis.value)
+		names = append(names, axis.name)
+		p.push(no, axis.value)
 	}
-	if len(p.stack) > MaxCoordinates {
-		return value{}, p.Fail(no, textio.OverLimit(MaxCoordinates, "coordinates in one polytope"))
+	if len(p.stack) > len(m.axes) && !slices.Equal(names, p.axes) {
+		p.failf(no, "this point's coordinates have other names than those of the point before")
 	}
-	if len(p.stack) > len(m.axes) && names.String() != p.axes {
-		return value{}, p.Failf(no, "this point's coordinates have other names than those of the point before")
-	}
-	p.axes = names.String()
-	return value{shape: point, no: no, cols: len(m.axes), side: m.side}, nil
+	p.axes = names
+	return value{shape: point, no: no, cols: len(m.axes), side: m.side}
 }

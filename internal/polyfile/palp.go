@@ -94,10 +94,13 @@ func (p *palpReader) wrapping(l textio.Line) error {
 	case text[0] == '<':
 		p.afterTags(l)
 	default:
-		return p.Failf(l.No, `expected a matrix header "rows columns" or a weight system, found %s`, textio.Quote(text))
+		return p.Failf(l.No, noRecord, textio.Quote(l.Text))
 	}
 	return nil
 }
+
+// noRecord is the message for a line that starts no record.
+const noRecord = `expected a matrix header "rows columns" or a weight system, found %s`
 
 // afterTags keeps a header that shares its line with HTML tags.
 func (p *palpReader) afterTags(l textio.Line) {
@@ -121,7 +124,7 @@ func (p *palpReader) record(l textio.Line) error {
 	}
 	system, rest, err := parseWeights(textio.Uncomment(l.Text))
 	if errors.Is(err, errNoWeights) {
-		return p.Failf(l.No, `expected a matrix header "rows columns" or a weight system, found %s`, textio.Quote(l.Text))
+		return p.Failf(l.No, noRecord, textio.Quote(l.Text))
 	}
 	if err != nil {
 		return p.Fail(l.No, fmt.Errorf("%s is neither a matrix header nor a weight system: %w", textio.Quote(l.Text), err))
@@ -206,9 +209,7 @@ func (p *palpReader) matrix(no int, rows, cols int64, text []byte) error {
 
 // entries reads the matrix whose header is on line start into coords, point by point.
 func (p *palpReader) entries(start int, coords []Number, rows, cols int) error {
-	if cap(p.row) < len(coords) {
-		p.row = make([]int64, len(coords))
-	}
+	p.row = slices.Grow(p.row[:0], len(coords))[:len(coords)]
 	aboveLen := 0
 	for i := 0; i < rows; {
 		l, err := p.NextData()
@@ -218,7 +219,7 @@ func (p *palpReader) entries(start int, coords []Number, rows, cols int) error {
 		if err != nil {
 			return err
 		}
-		n, err := p.parseRow(l.Text, p.row[:len(coords)])
+		n, err := p.parseRow(l.Text, p.row)
 		switch {
 		case err != nil && i > 0 && labelLine.Match(l.Text[:min(len(l.Text), detectBytes)]):
 			return p.Failf(l.No,
@@ -256,7 +257,8 @@ func cutShort(text []byte, cols, aboveLen int) bool {
 	}
 	rest := text
 	for j := 1; j < cols; j++ {
-		if _, rest = textio.CutField(rest); len(text)-len(rest) != j*width {
+		_, rest = textio.CutField(rest)
+		if len(text)-len(rest) != j*width {
 			return false
 		}
 	}

@@ -69,14 +69,12 @@ func (t *table) emitRow(row tabular.Row) error {
 		object = fmt.Appendf(object, "%q:%s,", t.file.Names[j], cell)
 	}
 	p := listReader{lexer: lexer{reader: t.reader, rest: append(object, '}'), no: row.Line}}
-	v, err := p.value()
-	switch {
-	case err != nil || v.shape == polytopes:
-		return err
-	case v.shape != polytope:
-		return t.Failf(row.Line, `the column that holds a list of points must be named "vertices" or "points"`)
+	if v := p.value(); v.shape == polytope {
+		p.emitList(v)
+	} else if v.shape != polytopes {
+		p.failf(row.Line, `the column that holds a list of points must be named "vertices" or "points"`)
 	}
-	return p.emitList(v)
+	return p.err
 }
 
 func (t *table) emitPoints() error {
@@ -173,10 +171,11 @@ func (t *table) checkRowsArePoints(columns []int, points [][]Number) error {
 		return fmt.Errorf("%w; %s", tabular.ErrHeader, addHeader)
 	}
 	isNegative := func(x Number) bool { return x.Big().Sign() < 0 }
+	isPositive := func(x Number) bool { return x.Int > 0 }
+	bareLine := n == 1 && t.file.Delimiter == ' ' && t.file.HeaderLine == 0
 	switch {
 	case isAxisName(t.names[first]):
-	case n == 1 && t.file.Delimiter == ' ' && t.file.HeaderLine == 0 && !slices.ContainsFunc(points[0], isNegative) &&
-		countFunc(points[0], func(x Number) bool { return x.Int > 0 }) >= 4:
+	case bareLine && !slices.ContainsFunc(points[0], isNegative) && countFunc(points[0], isPositive) >= 4:
 		return errors.New("as a weight system, this line lacks a degree that is the sum of its weights; " +
 			"if it is one point, write it as [[...]]")
 	case 1 < n && n < dim:

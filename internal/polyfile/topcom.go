@@ -3,6 +3,7 @@ package polyfile
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/facetwork/facetwork/internal/textio"
 )
@@ -10,82 +11,74 @@ import (
 // topcom emits a top-level list in square brackets. What follows it is TOPCOM's
 // list of symmetry generators, or triangulations of it, or, as in JSON lines, the
 // next polytope.
-func (p *listReader) topcom(v value) error {
-	for {
+func (p *listReader) topcom(v value) {
+	for p.err == nil {
 		rec := p.record(v)
 		p.held = func() error { return p.finish(v, rec, false) }
-		next, open, err := p.following("[{")
-		if err != nil || open == 0 {
-			return cmp.Or(p.release(), err)
+		next, open := p.following("[{")
+		if open == 0 {
+			p.release()
+			return
 		}
-		isGenerators := next.shape == empty && open == '['
 		isTriangulation := next.shape == polytope && isSimplices(p.top(next), rec.Points)
 		if next.shape == polytope && open == '[' {
-			if rec.Symmetries, err = p.generators(rec.Points, next); err != nil {
-				return err
-			}
-			isGenerators = rec.Symmetries != nil
+			rec.Symmetries = p.generators(rec.Points, next)
 		}
-		if isTriangulation && !isGenerators && constantColumn(rec.Points) >= 0 && open == '[' && !hasOnes(p.top(next)) {
-			return p.Failf(next.no, "ambiguous: this list may be a triangulation of the points above it, "+
-				`or another polytope; write the two as {"points": ..., "simplices": ...}, or put both into one list`)
-		}
-		if isGenerators || isTriangulation && open == '{' && hasOnes(rec.Points) {
+		areGenerators := next.shape == empty && open == '[' || rec.Symmetries != nil
+		switch {
+		case p.err != nil:
+		case areGenerators || isTriangulation && open == '{' && hasOnes(rec.Points):
 			p.held = nil
 			p.pop(next)
-			return p.finishWithSeeds(v, rec)
+			p.err = p.finish(v, rec, true)
+			p.skipTriangulations(len(rec.Points))
+			return
+		case isTriangulation && open == '[' && constantColumn(rec.Points) >= 0 && !hasOnes(p.top(next)):
+			p.failf(next.no, "ambiguous: this list may be a triangulation of the points above it, "+
+				`or another polytope; write the two as {"points": ..., "simplices": ...}, or put both into one list`)
+		case next.shape == polytope && open == '[':
+			p.release()
+			v = next
+		default:
+			p.release()
+			p.statement(open, next)
+			return
 		}
-		if err := p.release(); err != nil {
-			return err
-		}
-		if next.shape != polytope || open != '[' {
-			return p.statement(open, next)
-		}
-		v = next
 	}
 }
 
 // following parses the next top-level value if it is a list that opens with one of
-// the given brackets. Otherwise open is 0.
-func (p *listReader) following(brackets string) (v value, open byte, err error) {
-	t, err := p.peekStatement()
+// the given brackets. Otherwise, and after an error, open is 0.
+func (p *listReader) following(brackets string) (v value, open byte) {
+	open = p.peekStatement().kind
 	rest := textio.SkipSpace(p.rest)
-	isObject := t.kind == '{' && (textio.HasPrefix(rest, `"`) || textio.HasPrefix(rest, "'"))
-	if err != nil || !slices.Contains([]byte(brackets), t.kind) || isObject {
-		return v, 0, err
+	isObject := open == '{' && (textio.HasPrefix(rest, `"`) || textio.HasPrefix(rest, "'"))
+	if strings.IndexByte(brackets, open) < 0 || isObject {
+		return v, 0
 	}
-	if v, err = p.value(); err == nil {
-		err = p.checkEnd()
+	v = p.value()
+	p.checkEnd()
+	if p.err != nil {
+		return v, 0
 	}
-	return v, t.kind, err
+	return v, open
 }
 
-// finishWithSeeds emits homogeneous points, and passes over the triangulations in
-// braces that TOPCOM reads and writes after them.
-func (p *listReader) finishWithSeeds(v value, rec Record) error {
-	n := len(rec.Points)
-	if err := p.finish(v, rec, true); err != nil {
-		return err
-	}
-	for {
-		seed, open, err := p.following("{")
-		switch {
-		case err != nil || open == 0:
-			return err
-		case seed.shape != empty && (seed.shape != polytope || indices(p.pop(seed), n) == nil):
-			return p.Failf(seed.no, "expected a triangulation of the %d points above", n)
+// skipTriangulations passes over those in braces that TOPCOM reads and writes after n points.
+func (p *listReader) skipTriangulations(n int) {
+	for v, open := p.following("{"); open != 0; v, open = p.following("{") {
+		if v.shape != empty && (v.shape != polytope || indices(p.pop(v), n) == nil) {
+			p.failf(v.no, "expected a triangulation of the %d points above", n)
 		}
 	}
 }
 
-// release emits the list that is waiting to see what follows it, if any.
-func (p *listReader) release() error {
-	held := p.held
-	p.held = nil
-	if held == nil {
-		return nil
+// release emits the list that is waiting to see what follows it, if any. The list
+// is whole even if what follows it is faulty, and an error of its own comes first.
+func (p *listReader) release() {
+	if p.held != nil {
+		p.err, p.held = cmp.Or(p.held(), p.err), nil
 	}
-	return held()
 }
 
 func countDistinct(row []int) int { return len(slices.Compact(slices.Sorted(slices.Values(row)))) }
@@ -99,16 +92,16 @@ func isSimplices(rows, points [][]Number) bool {
 
 // generators returns next if it is a list of permutations of the points, and
 // otherwise nil. A near miss is an error, and not a second polytope.
-func (p *listReader) generators(points [][]Number, next value) ([][]int, error) {
+func (p *listReader) generators(points [][]Number, next value) [][]int {
 	n, dim := len(points), len(points[0])
 	if next.cols == dim && n != dim {
-		return nil, nil
+		return nil
 	}
 	rows := indices(p.top(next), MaxPoints)
 	isWrong := func(row []int) bool { return len(row) != n || countDistinct(row) != n || slices.Max(row) != n-1 }
 	bad := slices.IndexFunc(rows, isWrong)
 	if bad < 0 {
-		return rows, nil
+		return rows
 	}
 	isNear := func(row []int) bool {
 		return len(row) >= max(n-1, 4) && len(row) <= n+1 && countDistinct(row) >= len(row)-1
@@ -119,7 +112,7 @@ func (p *listReader) generators(points [][]Number, next value) ([][]int, error) 
 	case next.cols == n && next.cols != dim && (afterHomogeneous || bad > 0),
 		afterHomogeneous && countFunc(rows, isPermuted) == len(rows),
 		countFunc(rows, isNear) == len(rows) && (next.cols != dim || slices.ContainsFunc(rows, isPermuted)):
-		return nil, p.Failf(next.no, "symmetry generator %d is not a permutation of 0 to %d", bad+1, n-1)
+		p.failf(next.no, "symmetry generator %d is not a permutation of 0 to %d", bad+1, n-1)
 	}
-	return nil, nil
+	return nil
 }

@@ -48,12 +48,11 @@ func parseWeights(text []byte) (*weightSystem, []byte, error) {
 		}
 		var q quotient
 		order, rest, _ := bytes.Cut(text, []byte(":"))
-		if textio.HasPrefix(order, "/Z") {
-			if v, ok := textio.ParseDigits(order[2:]); ok {
-				q.order = v
-			}
-		}
-		if q.phases, text, err = cutNaturals(rest); err != nil || q.order == 0 || len(q.phases) != len(s.weights[0]) {
+		digits, hasZ := bytes.CutPrefix(order, []byte("/Z"))
+		var ok bool
+		q.order, ok = textio.ParseDigits(digits)
+		q.phases, text, err = cutNaturals(rest)
+		if !hasZ || !ok || q.order == 0 || err != nil || len(q.phases) != len(s.weights[0]) {
 			return nil, nil, fmt.Errorf(`a quotient is written "/Zn:" and %d phases, none negative`, len(s.weights[0]))
 		}
 		s.quotients = append(s.quotients, q)
@@ -109,7 +108,8 @@ func splitSystems(numbers []int64) ([][]int64, error) {
 			}
 		}
 	}
-	if last := len(numbers) - 1; len(systems)*size != len(numbers) {
+	if len(systems)*size != len(numbers) {
+		last := len(numbers) - 1
 		if sum(numbers[:last]) != numbers[last] {
 			return nil, errors.New("each degree must be the sum of its weights")
 		}
@@ -127,17 +127,4 @@ func splitSystems(numbers []int64) ([][]int64, error) {
 		return nil, errors.New("there must be at least two more weights than systems")
 	}
 	return systems, nil
-}
-
-// newtonPoints returns all lattice points of the Newton polytope, in a basis of
-// the lattice that the weights and quotients cut out.
-func (s *weightSystem) newtonPoints() ([][]Number, error) {
-	search, err := newMonomialSearch(s)
-	if err != nil {
-		return nil, err
-	}
-	if err := search.extend(0); err != nil {
-		return nil, err
-	}
-	return pointsOf(search.found, len(search.basis)), nil
 }
