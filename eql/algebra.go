@@ -309,7 +309,7 @@ func apply(u *Unit, args ...expr) expr {
 	}
 	switch u {
 	case Sin, Cos:
-		return wave(u, a)
+		return sinusoid(u, a)
 	case Exp:
 		return exponential(a)
 	case Tanh, Arcsin, Arctan:
@@ -340,10 +340,10 @@ func exponential(e expr) expr {
 	return out.expr()
 }
 
-// wave returns u(angle) as a sine or cosine with a positive first coefficient and
+// sinusoid returns u(angle) as a sine or cosine with a positive first coefficient and
 // a small phase. Phases up to 1, not π/4, are left alone, so that one near π/4
 // keeps its rounding.
-func wave(u *Unit, angle expr) expr {
+func sinusoid(u *Unit, angle expr) expr {
 	e, phase := angle.split()
 	turns := 0 // quarter turns added to the argument of a sine
 	if u == Cos {
@@ -357,7 +357,9 @@ func wave(u *Unit, angle expr) expr {
 		phase -= k * (math.Pi / 2)
 		turns += int(math.Mod(k, 4))
 	}
-	return function([]*Unit{Sin, Cos}[turns&1], sum(e, constant(phase))).expr().times(float64(1 - turns&2))
+	// By quarter turns, a sine becomes a cosine, minus a sine and minus a cosine.
+	unit, sign := []*Unit{Sin, Cos}[turns&1], float64(1-turns&2)
+	return function(unit, sum(e, constant(phase))).expr().times(sign)
 }
 
 // substitute returns e with each atom replaced for which with has an answer.
@@ -397,6 +399,8 @@ type site struct {
 	arg   int
 	sum   expr
 }
+
+func (s site) isBracket() bool { return s.owner != nil && s.owner.unit == Identity }
 
 // sites returns every sum of e, the whole first.
 func (e expr) sites() []site {

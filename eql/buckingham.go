@@ -8,10 +8,12 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+
+	"github.com/facetwork/facetwork/internal/exact"
 )
 
 // dimensionMatrix returns a row for each base, with the power of it in each column named.
-func dimensionMatrix(dimensions map[string]Dimension, columns []string) ([][]*big.Rat, error) {
+func dimensionMatrix(dimensions map[string]Dimension, columns []string) (exact.Matrix, error) {
 	bases := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(dimensions)) {
 		if !slices.Contains(columns, name) {
@@ -26,41 +28,26 @@ func dimensionMatrix(dimensions map[string]Dimension, columns []string) ([][]*bi
 			return nil, fmt.Errorf("eql: no dimension is given for %q; every column needs one, even a pure number", name)
 		}
 	}
-	var matrix [][]*big.Rat
-	for _, base := range slices.Sorted(maps.Keys(bases)) {
-		row := make([]*big.Rat, len(columns))
+	matrix := exact.NewMatrix(len(bases), len(columns))
+	for i, base := range slices.Sorted(maps.Keys(bases)) {
 		for j, name := range columns {
-			row[j] = big.NewRat(int64(dimensions[name][base]), 1)
+			matrix[i][j] = exact.New(int64(dimensions[name][base]))
 		}
-		matrix = append(matrix, row)
 	}
 	return matrix, nil
 }
 
-// eliminate brings the matrix to reduced echelon form on the columns given, tried
-// in that order, and returns the pivot column of each of its first rows.
-func eliminate(matrix [][]*big.Rat, columns []int) (pivots []int) {
+// eliminate brings the matrix to a multiple of its reduced echelon form on the columns
+// given, tried in that order, and returns the pivot column of each of its first rows.
+func eliminate(matrix exact.Matrix, columns []int) (pivots []int) {
+	last := exact.New(1)
 	for _, j := range columns {
 		top := len(pivots)
-		i := slices.IndexFunc(matrix[top:], func(row []*big.Rat) bool { return row[j].Sign() != 0 })
-		if i < 0 {
-			continue
+		if i := slices.IndexFunc(matrix[top:], func(row exact.Vector) bool { return !row[j].IsZero() }); i >= 0 {
+			matrix[top], matrix[top+i] = matrix[top+i], matrix[top]
+			matrix.Pivot(top, j, last)
+			last, pivots = matrix[top][j], append(pivots, j)
 		}
-		matrix[top], matrix[top+i] = matrix[top+i], matrix[top]
-		scale := new(big.Rat).Inv(matrix[top][j])
-		for _, v := range matrix[top] {
-			v.Mul(v, scale)
-		}
-		for i, row := range matrix {
-			if i == top {
-				continue
-			}
-			multiple := new(big.Rat).Set(row[j])
-			for k, v := range row {
-				v.Sub(v, new(big.Rat).Mul(multiple, matrix[top][k]))
-			}
-		}
-		pivots = append(pivots, j)
 	}
 	return pivots
 }
@@ -83,7 +70,7 @@ func (s *search) dimensionless() (change, error) {
 		}
 	}
 	pivots, target := eliminate(matrix, append(positive, others...)), len(s.vars)
-	if slices.ContainsFunc(matrix[len(pivots):], func(row []*big.Rat) bool { return row[target].Sign() != 0 }) {
+	if slices.ContainsFunc(matrix[len(pivots):], func(row exact.Vector) bool { return !row[target].IsZero() }) {
 		return change{}, errors.New("eql: no product of the inputs has the target's dimension; " +
 			"a constant of nature that the law needs must be a column too")
 	}
@@ -91,7 +78,7 @@ func (s *search) dimensionless() (change, error) {
 	like := func(j int) term {
 		t := term{c: 1}
 		for i, pivot := range pivots {
-			if p, _ := matrix[i][j].Float64(); p != 0 {
+			if p, _ := new(big.Rat).SetFrac(matrix[i][j].Big(), matrix[i][pivot].Big()).Float64(); p != 0 {
 				t = t.times(s.vars[pivot].to(p))
 			}
 		}

@@ -1,6 +1,7 @@
 package eql
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -73,16 +74,17 @@ func checkWeights(weights []float64, rows int) error {
 	return nil
 }
 
-func (d *Data) weight(row int) float64 {
-	if d.Weights == nil {
+// weightOf returns the weight of a row, which is 1 if there are no weights.
+func weightOf(weights []float64, row int) float64 {
+	if weights == nil {
 		return 1
 	}
-	return d.Weights[row]
+	return weights[row]
 }
 
 func checkNames(names []string) error {
-	if len(names) == 0 || len(names) > MaxWidth {
-		return fmt.Errorf("eql: %d inputs; the limit is 1 to %d", len(names), MaxWidth)
+	if err := checkInputCount(len(names)); err != nil {
+		return err
 	}
 	seen := map[string]bool{}
 	for j, name := range names {
@@ -94,22 +96,33 @@ func checkNames(names []string) error {
 	return nil
 }
 
-func (d *Data) names() []string {
-	if d.Names != nil {
-		return slices.Clone(d.Names)
+func (d *Data) names() []string { return namesOr(d.Names, len(d.X[0])) }
+
+// namesOr returns a copy of the names or, if they are nil, x1 to xn.
+func namesOr(names []string, n int) []string {
+	if names != nil {
+		return slices.Clone(names)
 	}
-	names := make([]string, len(d.X[0]))
-	for j := range names {
-		names[j] = "x" + strconv.Itoa(j+1)
+	for j := range n {
+		names = append(names, "x"+strconv.Itoa(j+1))
 	}
 	return names
 }
 
-func (d *Data) target() string {
-	if d.Target == "" {
-		return "y"
+func (d *Data) target() string { return cmp.Or(d.Target, "y") }
+
+// column returns a copy of input j.
+func (d *Data) column(j int) []float64 {
+	values := make([]float64, len(d.X))
+	for i, x := range d.X {
+		values[i] = x[j]
 	}
-	return d.Target
+	return values
+}
+
+// hasInputs reports whether valid data has these inputs, or as many without names.
+func (d *Data) hasInputs(names []string) bool {
+	return len(d.X[0]) == len(names) && (d.Names == nil || slices.Equal(d.Names, names))
 }
 
 // matches checks that other is valid and has the same inputs as d.
@@ -117,7 +130,7 @@ func (d *Data) matches(other *Data) error {
 	if err := other.Validate(); err != nil {
 		return fmt.Errorf("validation data: %w", err)
 	}
-	if len(other.X[0]) != len(d.X[0]) || other.Names != nil && !slices.Equal(other.Names, d.names()) {
+	if !other.hasInputs(d.names()) {
 		return fmt.Errorf("eql: the validation data has the inputs %q, not %q", other.names(), d.names())
 	}
 	return nil

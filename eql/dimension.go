@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Dimension is the physical dimension of a quantity: the power of each base, under
@@ -51,13 +52,15 @@ func parseProduct(text string) (Dimension, string, error) {
 	product, operator, divided := Dimension{}, "*", false
 	for {
 		m := unitToken.FindStringSubmatch(text)
+		ends := m == nil || m[2] == ")"
+		isOperator := !ends && m[1] != "" && m[1] != "("
 		switch {
-		case (m == nil || m[2] == ")") && operator == "":
+		case ends && operator == "":
 			maps.DeleteFunc(product, func(_ string, p int) bool { return p == 0 })
 			return product, text, nil
-		case m == nil || m[2] == ")" || m[1] != "" && m[1] != "(" && operator != "":
+		case ends || isOperator && operator != "":
 			return nil, "", fmt.Errorf("a unit is missing before %q", text)
-		case m[1] != "" && m[1] != "(":
+		case isOperator:
 			operator, text = m[1], text[len(m[0]):]
 			continue
 		case divided && operator != "/":
@@ -107,13 +110,12 @@ func parseFactor(m []string, text string) (d Dimension, power int, rest string, 
 }
 
 func lookUpUnit(symbol string) (Dimension, error) {
-	definition, ok := siUnits[symbol]
-	if runes := []rune(symbol); !ok && strings.ContainsRune(siPrefixes, runes[0]) {
-		symbol = string(runes[1:])
-		if definition, ok = siUnits[symbol]; !ok {
-			symbol = string(runes)
-		}
+	first, size := utf8.DecodeRuneInString(symbol)
+	_, isUnit := siUnits[symbol]
+	if _, hasStem := siUnits[symbol[size:]]; !isUnit && hasStem && strings.ContainsRune(siPrefixes, first) {
+		symbol = symbol[size:]
 	}
+	definition, ok := siUnits[symbol]
 	switch {
 	case symbol == "1":
 		return Dimension{}, nil

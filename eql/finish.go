@@ -67,7 +67,7 @@ func (r *refiner) settle(s *surgeon, variance float64) []float64 {
 		}
 	}
 	for {
-		var best snap
+		var best assignment
 		for i := range s.w {
 			if leader[i] == i && !s.set[i] {
 				if o := r.bestName(s, i, variance); o.saving > best.saving {
@@ -90,16 +90,16 @@ func (r *refiner) settle(s *surgeon, variance float64) []float64 {
 
 // bestName returns the name within three standard errors of constant i that saves
 // most, if any is shorter than the digits that the data supports.
-func (r *refiner) bestName(s *surgeon, i int, variance float64) (best snap) {
+func (r *refiner) bestName(s *surgeon, i int, variance float64) (best assignment) {
 	w := s.w[i]
 	deviation := max(math.Sqrt(variance*s.slack(i)), 1e-15*math.Abs(w))
-	dearest := dearestName(w, deviation, r.doubt)
+	maxPrice := maxNamePrice(w, deviation, r.nameMargin)
 	for _, n := range namesNear(w, min(3*deviation, math.Abs(w)/3)) {
 		z := (math.Abs(w) - n.value) / deviation
-		saving := max(realPrice, dearest+1) - n.price - z*z/2
+		saving := max(realPrice, maxPrice+1) - n.price - z*z/2
 		fits := r.tape.free[i].power == nil || n.pi == 0 && n.root == 1 && n.below <= 5
-		if fits && n.price < dearest && saving > best.saving {
-			best = snap{i, math.Copysign(n.value, w), saving}
+		if fits && n.price < maxPrice && saving > best.saving {
+			best = assignment{i, math.Copysign(n.value, w), saving}
 		}
 	}
 	return best
@@ -112,12 +112,12 @@ func (s *search) shortlist() []entry {
 	entries := slices.DeleteFunc(slices.Clone(s.pool.entries), func(e entry) bool { return e.size > s.MaxSize })
 	list := slices.Clone(entries[:min(cheapest, len(entries))])
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(a.size-b.size, cmp.Compare(a.mse, b.mse)) })
-	bar := math.Inf(1)
+	bestMSE := math.Inf(1)
 	for _, e := range entries {
-		if e.mse+s.floor < bar && !slices.ContainsFunc(list, func(o entry) bool { return o.cost == e.cost }) {
+		if e.mse+s.floor < bestMSE && !slices.ContainsFunc(list, func(o entry) bool { return o.cost == e.cost }) {
 			list = append(list, e)
 		}
-		bar = min(bar, 0.99*(e.mse+s.floor))
+		bestMSE = min(bestMSE, 0.99*(e.mse+s.floor))
 	}
 	return list
 }
@@ -125,7 +125,7 @@ func (s *search) shortlist() []entry {
 // polished returns the best formulas, fitted to all rows and with their final constants.
 func (s *search) polished(ctx context.Context) []entry {
 	list := s.shortlist()
-	parallel(ctx, s.Workers, len(list), func(i int) {
+	inParallel(ctx, s.Workers, len(list), func(i int) {
 		r := s.refiner(ctx, 0)
 		defer s.release(r)
 		rough := list[i].e
@@ -150,11 +150,12 @@ func (s *search) result(ctx context.Context, entries []entry) (*Result, error) {
 	}
 	if !slices.ContainsFunc(entries, constantEntry) {
 		deviation := math.Sqrt(s.variance / float64(len(s.train.Y)))
-		mean, _ := r.judge(constant(roundWithin(stat.Mean(s.train.Y, s.train.Weights), 2*deviation, 3)), s.all, s.allHeld)
-		entries = append(entries, mean)
+		mean := roundWithin(stat.Mean(s.train.Y, s.train.Weights), 2*deviation, 3)
+		judged, _ := r.judge(constant(mean), s.all, s.allHeld)
+		entries = append(entries, judged)
 	}
 	for i := range entries {
-		entries[i].cost -= s.rebate(entries[i])
+		entries[i].cost -= s.overcharge(entries[i])
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.cost, b.cost) })
 	var all []Candidate
@@ -179,9 +180,9 @@ func (s *search) result(ctx context.Context, entries []entry) (*Result, error) {
 	return result, nil
 }
 
-// rebate is what realPrice overcharges e in heavy noise, where a number is known to
+// overcharge is what realPrice overcharges e in heavy noise, where a number is known to
 // a digit less. Without it a real power loses to a bracket of simple numbers.
-func (s *search) rebate(e entry) float64 {
+func (s *search) overcharge(e entry) float64 {
 	signal := slices.Clone(s.few.y)
 	kernel.Mul(signal, signal, s.few.w)
 	digits := math.Log(rms(signal) * math.Sqrt(s.count/(e.mse+s.floor)))

@@ -178,7 +178,8 @@ func agree(t *testing.T, cmd *exec.Cmd, cases []exported) {
 			require.NoError(t, err)
 			require.True(t, finite(want))
 			require.InDelta(t, want, got, 1e-9*math.Abs(want), "%.300s", c.formula)
-			if values = values[1:]; want != 0 {
+			values = values[1:]
+			if want != 0 {
 				worst = max(worst, math.Abs(got/want-1))
 			}
 		}

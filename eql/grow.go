@@ -16,8 +16,7 @@ type place struct {
 	// sensitivity is the change in the weighted predictions if 1 is added to the
 	// sum, or if the term is doubled, to first order.
 	sensitivity []float64
-	leads       []lead
-	scanner     *scanner
+	corrections []correction
 }
 
 const (
@@ -42,7 +41,7 @@ func (s *scanner) places() []*place {
 	var all []*place
 	for _, sum := range slices.Backward(s.tape.sums) {
 		all = append(all, &place{site: sum.site, index: newTerm, sensitivity: sum.adjoint})
-		if len(sum.sum) > 1 && (sum.owner == nil || sum.owner.unit != Identity) {
+		if len(sum.sum) > 1 && !sum.isBracket() {
 			v := s.vector()
 			kernel.Mul(v, sum.adjoint, sum.value)
 			all = append(all, &place{site: sum.site, index: wholeSum, sensitivity: v})
@@ -79,15 +78,16 @@ func (s *scanner) times(p *place, g expr) expr {
 	return s.parent.with(p.site, rest, mul(target, g))
 }
 
-func (p *place) promise() float64 {
-	if p.leads == nil {
+func (p *place) bestShare() float64 {
+	if p.corrections == nil {
 		return 0
 	}
-	return p.leads[0].share
+	return p.corrections[0].share
 }
 
-// survey returns a scanner for the parent, and its places with their leads.
-func (r *refiner) survey(parent expr, on *rows) (*scanner, []*place, float64) {
+// scanPlaces returns a scanner for the parent, its places with their corrections, and the
+// greatest share of the squared error that any of those removes.
+func (r *refiner) scanPlaces(parent expr, on *rows) (*scanner, []*place, float64) {
 	s := r.newScanner(parent, on, freeCoefficients|freeExponents)
 	places := s.places()
 	var sensitivities [][]float64
@@ -95,12 +95,12 @@ func (r *refiner) survey(parent expr, on *rows) (*scanner, []*place, float64) {
 		sensitivities = append(sensitivities, p.sensitivity)
 	}
 	s.addPairs(sensitivities)
-	promise := 0.0
+	bestShare := 0.0
 	for _, p := range places {
-		p.leads, p.scanner = s.monomials(p.sensitivity, s.steps), s
-		promise = max(promise, p.promise())
+		p.corrections = s.monomials(p.sensitivity, s.steps)
+		bestShare = max(bestShare, p.bestShare())
 	}
-	return s, places, promise
+	return s, places, bestShare
 }
 
 // grow tries the formulas one step from the parent, and keeps the best. With
@@ -110,14 +110,14 @@ func (r *refiner) grow(parent expr, explore bool) {
 	if explore {
 		on = r.few.part(r.rng.IntN(len(r.few.y)-len(on.y)+1), len(on.y))
 	}
-	s, places, promise := r.survey(parent, on)
-	if promise < 0.15 && len(on.y) < len(r.few.y) {
+	s, places, bestShare := r.scanPlaces(parent, on)
+	if bestShare < 0.15 && len(on.y) < len(r.few.y) {
 		// So faint a signal needs all the rows.
 		on = r.few
-		s, places, _ = r.survey(parent, on)
+		s, places, _ = r.scanPlaces(parent, on)
 	}
-	candidates := slices.Concat([]expr{parent}, s.waves(places), s.sprouts(places, explore))
-	candidates = slices.Concat(candidates, respellings(parent), r.lookalikes(parent))
+	candidates := slices.Concat([]expr{parent}, s.sinusoids(places), s.extensions(places, explore))
+	candidates = slices.Concat(candidates, rewritings(parent), r.substitutes(parent))
 	r.screen(candidates, on)
 	for _, e := range r.removals(parent) {
 		r.keep(r.fit(e, freeCoefficients))
@@ -138,8 +138,8 @@ func (r *refiner) screen(candidates []expr, on *rows) {
 		mse := r.fitOn(e, on, f, 10, 3e-3)
 		if finite(mse) {
 			e = r.tape.read()
-			share := float64(len(on.y)) / r.count
-			trials = append(trials, trial{e, f, share*r.misfit(mse) + e.bulk() + 2*float64(min(e.reals(), 3))})
+			misfit := float64(len(on.y)) / r.count * r.misfit(mse)
+			trials = append(trials, trial{e, f, misfit + e.idealLength() + 2*float64(min(e.reals(), 3))})
 		}
 		return finite(mse)
 	}
@@ -156,11 +156,11 @@ func (r *refiner) screen(candidates []expr, on *rows) {
 		}
 	}
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.score, b.score) })
-	// The simplest are worth keeping even where bulkier ones fit far better.
+	// The simplest are worth keeping even where longer ones fit far better.
 	least := math.Inf(1)
 	for _, t := range trials {
-		if bulk := t.e.bulk(); bulk < least-1 {
-			least = bulk
+		if idealLength := t.e.idealLength(); idealLength < least-1 {
+			least = idealLength
 			r.keep(r.fit(t.e, t.f))
 		}
 	}

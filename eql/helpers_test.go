@@ -65,14 +65,15 @@ func randomModel(seed uint64, d *Data, sparsity float64, layers ...Layer) *Model
 			row := l.row(net.w, r)
 			row[l.in] += 0.3 * rng.Float64()
 			for j := range l.in {
-				if row[j] *= 0.5; rng.Float64() < sparsity {
+				row[j] *= 0.5
+				if rng.Float64() < sparsity {
 					row[j] = 0
 				}
 			}
 		}
 		for _, u := range l.nodes {
-			if row := l.row(net.w, u.first); u.unit == Arcsin || u.unit == Arccos {
-				floats.Scale(0.2, row)
+			if u.unit == Arcsin || u.unit == Arccos {
+				floats.Scale(0.2, l.row(net.w, u.first))
 			}
 		}
 	}

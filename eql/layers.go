@@ -14,13 +14,10 @@ import (
 // NewNetwork returns the layers stacked on the given number of inputs. Each unit of
 // the last layer is an output. The weights are those of Randomise(0).
 func NewNetwork(inputs int, layers ...Layer) (*Network, error) {
-	if inputs < 1 || inputs > MaxWidth {
-		return nil, fmt.Errorf("eql: %d inputs; the limit is 1 to %d", inputs, MaxWidth)
-	}
-	if err := checkStack(inputs, layers); err != nil {
+	n, err := buildNetwork(inputs, layers)
+	if err != nil {
 		return nil, err
 	}
-	n := newNetwork(inputs, layers)
 	if i := slices.IndexFunc(n.layers, func(l layer) bool { return l.rows == 0 }); i >= 0 {
 		return nil, fmt.Errorf("eql: layer %d has no units", i+1)
 	}
@@ -115,10 +112,7 @@ func (n *Network) checkInputs(x mat.Matrix) (rows int, err error) {
 	if n.layers == nil {
 		return 0, errNoLayers
 	}
-	if x == nil {
-		return 0, errNoRows
-	}
-	rows, columns := x.Dims()
+	rows, columns := dims(x)
 	if rows == 0 {
 		return 0, errNoRows
 	}
@@ -126,6 +120,14 @@ func (n *Network) checkInputs(x mat.Matrix) (rows int, err error) {
 		return 0, fmt.Errorf("eql: the matrix has %d columns, but the network %d inputs", columns, inputs)
 	}
 	return rows, nil
+}
+
+// dims is x.Dims, with no rows for nil.
+func dims(x mat.Matrix) (rows, columns int) {
+	if x == nil {
+		return 0, 0
+	}
+	return x.Dims()
 }
 
 // load puts count rows of x, from start on, into the pass.
@@ -174,10 +176,7 @@ type Gradient struct {
 func (p *Pass) Backward(slopes mat.Matrix) (*Gradient, error) {
 	q := p.pass
 	inputs, outputs := q.net.Dims()
-	if slopes == nil {
-		return nil, errNoRows
-	}
-	if r, c := slopes.Dims(); r != q.batch || c != outputs {
+	if r, c := dims(slopes); r != q.batch || c != outputs {
 		return nil, fmt.Errorf("eql: the slopes are %d by %d, but the outputs %d by %d", r, c, q.batch, outputs)
 	}
 	if q.rows != nil {
@@ -200,11 +199,11 @@ func (n *Network) Model(output int, names []string) (*Model, error) {
 	if output < 0 || output >= outputs {
 		return nil, fmt.Errorf("eql: a network of %d outputs has no output %d", outputs, output)
 	}
-	names = (&Data{X: [][]float64{make([]float64, inputs)}, Names: names}).names()
+	names = namesOr(names, inputs)
 	if len(names) != inputs {
 		return nil, fmt.Errorf("eql: %d names for %d inputs", len(names), inputs)
 	}
-	m := &Model{frame: frame{target: column{Name: "y", Scale: 1}}, net: n.compactFor(output)}
+	m := &Model{frame: frame{target: column{Name: "y", Scale: 1}}, net: n.compact(output)}
 	for _, name := range names {
 		m.inputs = append(m.inputs, column{Name: name, Scale: 1})
 	}

@@ -65,9 +65,9 @@ func (e expr) length() float64 {
 	})
 }
 
-// bulk returns the length that e would have if all its numbers turned out simple.
+// idealLength returns the length that e would have if all its numbers turned out simple.
 // The numbers of a formula that is on the way to a law make up for what is missing.
-func (e expr) bulk() float64 {
+func (e expr) idealLength() float64 {
 	const perUnit = 6 // of the distance from a simple power
 	power := func(p float64) float64 { return powerPrice(nearestPower(p)) + perUnit*math.Abs(p-nearestPower(p)) }
 	return e.priced(power, func(expr, float64) float64 { return 1.5 })
@@ -85,14 +85,12 @@ func (e expr) priced(power func(float64) float64, coefficient func(earlier expr,
 	total := 0.0
 	var brackets []uint64
 	for _, s := range e.sites() {
-		switch {
-		case s.owner == nil:
-		case s.owner.unit == Identity:
+		if s.isBracket() {
 			total += bracketPrice
 			if !slices.ContainsFunc(s.sum, func(t term) bool { return math.Abs(t.c) == 1 }) {
 				total += tiePrice
 			}
-		default:
+		} else if s.owner != nil {
 			total += functionPrice
 		}
 		for i, t := range s.sum {
@@ -102,7 +100,7 @@ func (e expr) priced(power func(float64) float64, coefficient func(earlier expr,
 				if f.unit != nil {
 					price = max(price, factorPrice)
 				}
-				if f.power < 0 && price > 0 && s.owner != nil && s.owner.unit == Identity {
+				if f.power < 0 && price > 0 && s.isBracket() {
 					price += nestedPrice
 				}
 				if f.unit == Identity && slices.Contains(brackets, f.hash) {

@@ -2,6 +2,7 @@ package eql
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 )
@@ -30,20 +31,13 @@ func (d *Data) Matrices() (*mat.Dense, *mat.VecDense, error) {
 	if err := d.Validate(); err != nil {
 		return nil, nil, err
 	}
-	x, y := mat.NewDense(len(d.X), len(d.X[0]), nil), mat.NewVecDense(len(d.Y), nil)
-	for i, row := range d.X {
-		x.SetRow(i, row)
-		y.SetVec(i, d.Y[i])
-	}
-	return x, y, nil
+	x := mat.NewDense(len(d.X), len(d.X[0]), slices.Concat(d.X...))
+	return x, mat.NewVecDense(len(d.Y), slices.Clone(d.Y)), nil
 }
 
 // PredictRows returns the prediction of p for each row of x.
 func PredictRows(p Predictor, x mat.Matrix) (*mat.VecDense, error) {
-	if x == nil {
-		return nil, errNoRows
-	}
-	rows, columns := x.Dims()
+	rows, columns := dims(x)
 	if rows == 0 {
 		return nil, errNoRows
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // Problem is what [Minimize] minimises: the weighted mean of the loss over the
@@ -91,7 +93,7 @@ func Minimize(ctx context.Context, n *Network, p Problem, settings *Settings, me
 	if err != nil {
 		return 0, err
 	}
-	if err := t.run(ctx, func(int) {}); err != nil {
+	if err := t.run(ctx, new(parallel.Meter)); err != nil {
 		return 0, err
 	}
 	loss := data.meanLoss(n, p.Loss)
@@ -132,10 +134,8 @@ func (p *Problem) samples(n *Network) (*samples, error) {
 // takesOtherTargets reports whether the loss has a value for the first row's targets,
 // which the built-in ones have only if there is one for each output.
 func (p *Problem) takesOtherTargets(outputs int) bool {
-	if p.Loss == nil {
-		return false
-	}
-	return !math.IsNaN(p.Loss(make([]float64, outputs), slices.Repeat([]float64{0.5}, outputs), mat.Row(nil, 0, p.Y)))
+	slopes, values := make([]float64, outputs), slices.Repeat([]float64{0.5}, outputs)
+	return p.Loss != nil && !math.IsNaN(p.Loss(slopes, values, mat.Row(nil, 0, p.Y)))
 }
 
 // flatten returns the elements of m row by row.

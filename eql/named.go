@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"sync"
+
+	"github.com/facetwork/facetwork/internal/exact"
 )
 
 // name is a positive constant that a person would not write in decimals:
@@ -35,7 +37,7 @@ var names = sync.OnceValue(func() []name {
 		}
 		for n.above = 1; n.above <= most; n.above++ {
 			for n.below = 1; n.above*n.below <= most; n.below++ {
-				if gcd(n.above, n.below) > 1 {
+				if exact.SmallGCD(int64(n.above), int64(n.below)) > 1 {
 					continue
 				}
 				n.value = value * float64(n.above) / float64(n.below)
@@ -51,13 +53,6 @@ var names = sync.OnceValue(func() []name {
 	return all
 })
 
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
-
 // namesNear returns the names within tolerance of |c|.
 func namesNear(c, tolerance float64) []name {
 	all := names()
@@ -71,12 +66,12 @@ func namesNear(c, tolerance float64) []name {
 	return all[find(math.Abs(c)-tolerance):find(math.Nextafter(math.Abs(c)+tolerance, math.Inf(1)))]
 }
 
-// dearestName returns the highest price of a name for a constant that is known to
+// maxNamePrice returns the highest price of a name for a constant that is known to
 // the given deviation. A name must be shorter than the digits that it stands for, by
-// the margin doubt, or one would be near by chance. Only 1, 2, 3 and their
+// nameMargin, or one would be near by chance. Only 1, 2, 3 and their
 // reciprocals need no such evidence.
-func dearestName(c, deviation, doubt float64) float64 {
-	return max(2.7, math.Log(math.Abs(c)/deviation)-doubt)
+func maxNamePrice(c, deviation, nameMargin float64) float64 {
+	return max(2.7, math.Log(math.Abs(c)/deviation)-nameMargin)
 }
 
 // nameOf returns the name of |c|, if it has one up to a few roundings.

@@ -1,6 +1,7 @@
 package eql
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -80,23 +81,22 @@ func newNetwork(inputs int, layers []Layer) *Network {
 	return n
 }
 
-// checkLayers vets the architecture of a model, which has one output.
-func checkLayers(inputs int, layers []Layer) error {
-	if err := checkStack(inputs, layers); err != nil {
-		return err
-	}
-	outputs := 0
-	for _, g := range layers[len(layers)-1].Units {
-		outputs += g.Count
-	}
-	if outputs != 1 {
-		return fmt.Errorf("eql: the last layer has %d units, not 1", outputs)
+func checkInputCount(n int) error {
+	if n < 1 || n > MaxWidth {
+		return fmt.Errorf("eql: %d inputs; the limit is 1 to %d", n, MaxWidth)
 	}
 	return nil
 }
 
-// checkStack vets the arguments of newNetwork.
-func checkStack(inputs int, layers []Layer) error {
+// buildNetwork is newNetwork for arguments that are not known to be sound.
+func buildNetwork(inputs int, layers []Layer) (*Network, error) {
+	if err := cmp.Or(checkInputCount(inputs), checkLayers(inputs, layers)); err != nil {
+		return nil, err
+	}
+	return newNetwork(inputs, layers), nil
+}
+
+func checkLayers(inputs int, layers []Layer) error {
 	if len(layers) == 0 || len(layers) > MaxLayers {
 		return fmt.Errorf("eql: %d layers; the limit is 1 to %d", len(layers), MaxLayers)
 	}
@@ -159,11 +159,8 @@ func (n *Network) randomise(rng *rand.Rand) {
 	}
 }
 
-// compact returns the same function without the units that nothing reads.
-func (n *Network) compact() *Network { return n.compactFor(0) }
-
-// compactFor returns the network of one output.
-func (n *Network) compactFor(output int) *Network {
+// compact returns the network of one output, without the units that it does not depend on.
+func (n *Network) compact(output int) *Network {
 	live := make([][]int, len(n.layers)+1) // the inputs of each layer that are kept
 	specs := make([]Layer, len(n.layers))
 	live[len(n.layers)] = []int{output}

@@ -22,17 +22,14 @@ var evenNoise = noise{floor: math.Inf(1)}
 // likelihood. It prefers even noise unless the evidence against it is strong.
 func (r *refiner) estimateNoise(e expr) noise {
 	const evidence = 15 // nats
-	r.tape.load(e, r.few, frozen)
-	values, miss, n := r.tape.top().value, r.tape.miss, float64(len(r.few.y))
-	for i := range miss {
-		miss[i] = values[i] - r.few.y[i]
-	}
-	best, least := evenNoise, n*math.Log(rms(miss))-evidence
+	values, n := r.tape.evaluate(e, r.few), float64(len(r.few.y))
+	residuals := floats.SubTo(r.tape.residuals, values, r.few.y)
+	best, least := evenNoise, n*math.Log(rms(residuals))-evidence
 	scale := r.tape.scratch
 	for _, share := range []float64{1, 0.3, 0.1, 0.03, 0.01} {
 		candidate := noise{e, share * rms(values)}
 		candidate.weights(scale, values)
-		kernel.Mul(scale, scale, miss)
+		kernel.Mul(scale, scale, residuals)
 		if cost := n * math.Log(rms(scale)); cost < least {
 			best, least = candidate, cost
 		}
@@ -59,8 +56,7 @@ func (r *refiner) weigh(n noise) bool {
 	sets := []*rows{r.all, r.allHeld}
 	var values []float64
 	for _, set := range sets {
-		r.tape.load(n.e, set, frozen)
-		values = append(values, r.tape.top().value...)
+		values = append(values, r.tape.evaluate(n.e, set)...)
 	}
 	w := slices.Repeat([]float64{1}, len(values))
 	if finite(n.floor) && !finite(n.weights(w, values)+floats.Sum(w)) {

@@ -13,35 +13,39 @@ import (
 // String returns the formula as plain text, such as 0.7*x^2 + sin(2*pi*t). A name
 // that is pi or is not a single word is put in double quotes.
 func (f *Formula) String() string {
-	return f.write(notation{
-		name: func(j int) string {
-			if name := f.inputs[j].Name; !word.MatchString(name) || name == "pi" {
-				return strconv.Quote(name)
-			}
-			return f.inputs[j].Name
-		},
-		template: func(u *Unit) string { return u.Text },
-		call:     call,
-		power:    func(base string, n float64) string { return base + "^" + decimal(n) },
-		number:   decimal, pi: "pi", times: "*", fraction: slash,
-	})
+	return f.write(inline("^", func(u *Unit) string { return u.Text }, func(j int) string {
+		if name := f.inputs[j].Name; !word.MatchString(name) || name == "pi" {
+			return strconv.Quote(name)
+		}
+		return f.inputs[j].Name
+	}))
 }
 
 // SymPy returns an expression for sympy.sympify. Names that could mean something
 // else to SymPy are written as Symbol("name").
 func (f *Formula) SymPy() string {
-	return f.write(notation{
-		name: func(j int) string {
-			if name := f.inputs[j].Name; !plainSymbol.MatchString(name) {
-				return "Symbol(" + strconv.QuoteToASCII(name) + ")"
+	return f.write(inline("**", func(u *Unit) string { return u.SymPy }, func(j int) string {
+		if name := f.inputs[j].Name; !plainSymbol.MatchString(name) {
+			return "Symbol(" + strconv.QuoteToASCII(name) + ")"
+		}
+		return f.inputs[j].Name
+	}))
+}
+
+// inline returns a notation on one line, with the given sign for a power.
+func inline(toThe string, template func(*Unit) string, name func(column int) string) notation {
+	return notation{
+		name: name, template: template, number: decimal, pi: "pi", times: "*",
+		call:  func(name, args string) string { return name + "(" + args + ")" },
+		power: func(base string, n float64) string { return base + toThe + decimal(n) },
+		fraction: func(above string, below []string, powers bool) string {
+			// Without a sign for powers, one factor below may be written as a product.
+			if len(below) > 1 || powers && toThe == "" {
+				return above + "/(" + strings.Join(below, "*") + ")"
 			}
-			return f.inputs[j].Name
+			return above + "/" + below[0]
 		},
-		template: func(u *Unit) string { return u.SymPy },
-		call:     call,
-		power:    func(base string, n float64) string { return base + "**" + decimal(n) },
-		number:   decimal, pi: "pi", times: "*", fraction: slash,
-	})
+	}
 }
 
 // LaTeX returns the formula for math mode, with amsmath.
@@ -64,25 +68,15 @@ func (f *Formula) LaTeX() string {
 // each input. It may need package math.
 func (f *Formula) Go() string {
 	names := goNames(f.inputs)
-	body := f.write(notation{
-		name:     func(j int) string { return names[j] },
-		template: func(u *Unit) string { return u.Go },
-		call:     call,
-		power: func(base string, n float64) string {
-			if (n == 2 || n == 3) && slices.Contains(names, base) {
-				return strings.Repeat(base+"*", int(n)-1) + base
-			}
-			return fmt.Sprintf("math.Pow(%s, %s)", base, decimal(n))
-		},
-		number: decimal, times: "*",
-		fraction: func(above string, below []string, powers bool) string {
-			if powers {
-				return above + "/(" + strings.Join(below, "*") + ")"
-			}
-			return slash(above, below, false)
-		},
-	})
-	return fmt.Sprintf("func predict(%s float64) float64 {\n\treturn %s\n}\n", strings.Join(names, ", "), body)
+	n := inline("", func(u *Unit) string { return u.Go }, func(j int) string { return names[j] })
+	n.pi = ""
+	n.power = func(base string, p float64) string {
+		if (p == 2 || p == 3) && slices.Contains(names, base) {
+			return strings.Repeat(base+"*", int(p)-1) + base
+		}
+		return fmt.Sprintf("math.Pow(%s, %s)", base, decimal(p))
+	}
+	return fmt.Sprintf("func predict(%s float64) float64 {\n\treturn %s\n}\n", strings.Join(names, ", "), f.write(n))
 }
 
 var (
@@ -132,14 +126,5 @@ func goNames(columns []column) []string {
 	return names
 }
 
-func call(name, args string) string { return name + "(" + args + ")" }
-
 // decimal writes the fewest digits that read back as c.
 func decimal(c float64) string { return strconv.FormatFloat(c, 'g', -1, 64) }
-
-func slash(above string, below []string, _ bool) string {
-	if len(below) == 1 {
-		return above + "/" + below[0]
-	}
-	return above + "/(" + strings.Join(below, "*") + ")"
-}

@@ -16,9 +16,9 @@ func SquaredError(slopes, outputs, targets []float64) (loss float64) {
 		return math.NaN()
 	}
 	for k, y := range outputs {
-		miss := y - targets[k]
-		loss += miss * miss
-		slopes[k] = 2 * miss
+		residual := y - targets[k]
+		loss += residual * residual
+		slopes[k] = 2 * residual
 	}
 	return loss
 }
@@ -32,9 +32,9 @@ func Huber(width float64) Loss {
 			return math.NaN()
 		}
 		for k, y := range outputs {
-			miss := y - targets[k]
-			within := math.Copysign(min(math.Abs(miss), width), miss)
-			loss += within * (2*miss - within)
+			residual := y - targets[k]
+			within := math.Copysign(min(math.Abs(residual), width), residual)
+			loss += within * (2*residual - within)
 			slopes[k] = 2 * within
 		}
 		return loss

@@ -78,10 +78,7 @@ type Options struct {
 
 // withDefaults returns a checked copy of o with every default filled in.
 func (o *Options) withDefaults() (*Options, error) {
-	var c Options
-	if o != nil {
-		c = *o
-	}
+	c := *cmp.Or(o, new(Options))
 	if c.Layers == nil {
 		c.Layers = []Layer{{Units: []Group{{Identity, 4}, {Square, 4}, {Product, 4}, {Sin, 4}}}}
 	}

@@ -47,7 +47,7 @@ func TestGradientAgainstFiniteDifferences(t *testing.T) {
 }
 
 // The errors are computed through Predict, which shares no code with a pass.
-func TestPolisherAgainstFiniteDifferences(t *testing.T) {
+func TestSparsifierAgainstFiniteDifferences(t *testing.T) {
 	d := sample(1, 150, 3, -1, 1, 0, quadric)
 	m := randomModel(2, d, 0, everyUnit(1), Dense(1, Identity))
 	var free []weight
@@ -55,7 +55,7 @@ func TestPolisherAgainstFiniteDifferences(t *testing.T) {
 		free = append(free, weight{0, r, r % 4}, weight{0, r, (r + 1) % 4})
 	}
 	free = append(free, weight{1, 0, 2})
-	p := newPolisher(m.net, free, newBlocks(newSamples(d, m.frame), 1000))
+	p := newSparsifier(m.net, free, newBlocks(newSamples(d, m.frame), 1000))
 	p.linearise()
 	k := len(free)
 	grad, hess := make([]float64, k), make([]float64, k*k)
@@ -84,7 +84,8 @@ func TestDropoutRateAndMean(t *testing.T) {
 	drawMask(mask, 0.1, rand.NewPCG(1, 1))
 	zeros, sum := 0.0, 0.0
 	for _, v := range mask {
-		if sum += v; v == 0 {
+		sum += v
+		if v == 0 {
 			zeros++
 		}
 	}
@@ -110,7 +111,7 @@ func TestCompactKeepsTheFunction(t *testing.T) {
 	d := sample(1, 30, 3, -1, 1, 0, quadric)
 	for seed := range uint64(30) {
 		m := randomModel(seed, d, 0.8, everyUnit(2), everyUnit(2), Dense(1, Identity))
-		c := &Model{frame: m.frame, net: m.net.compact()}
+		c := &Model{frame: m.frame, net: m.net.compact(0)}
 		require.Less(t, len(c.net.w), len(m.net.w))
 		for _, x := range d.X {
 			require.InDelta(t, m.Predict(x), c.Predict(x), 1e-12)

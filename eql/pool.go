@@ -9,9 +9,9 @@ import (
 // entry is a formula that a search has kept, measured on training and validation rows.
 type entry struct {
 	draft
-	size       int
-	bulk, cost float64
-	shape      uint64
+	size              int
+	idealLength, cost float64
+	shape             uint64
 }
 
 // judge measures e. It reports false if e is not allowed, is undefined on a row,
@@ -28,7 +28,7 @@ func (r *refiner) judge(e expr, train, held *rows) (entry, bool) {
 	if !finite(mse) || pole && mse > r.floor {
 		return entry{}, false
 	}
-	out := entry{draft{e, mse, e.length()}, e.size(), e.bulk(), 0, e.shape()}
+	out := entry{draft{e, mse, e.length()}, e.size(), e.idealLength(), 0, e.shape()}
 	if 2*e.constants() > len(train.y) {
 		// So many constants can pass through the rows whatever the law.
 		mse = max(mse, r.variance)
@@ -39,8 +39,8 @@ func (r *refiner) judge(e expr, train, held *rows) (entry, bool) {
 	return out, true
 }
 
-// harvest judges the drafts found, and forgets them.
-func (r *refiner) harvest() []entry {
+// judgeFound judges the drafts found, and forgets them.
+func (r *refiner) judgeFound() []entry {
 	var out []entry
 	for _, d := range r.found {
 		if e, ok := r.judge(d.e, r.few, r.held); ok {
@@ -60,13 +60,13 @@ type pool struct {
 // add keeps a formula whose powers are all simple beside one of the same shape
 // whose powers are not. Of formulas that are equally large, the worst drop out.
 func (p *pool) add(entries []entry) {
-	const perBulk = 8
+	const perLength = 8
 	all := slices.Concat(p.entries, entries)
 	slices.SortStableFunc(all, func(a, b entry) int { return cmp.Compare(a.cost, b.cost) })
 	seen, crowd := map[uint64]bool{}, map[int]int{}
 	p.entries = slices.DeleteFunc(all, func(e entry) bool {
-		key, class := e.shape+uint64(min(e.e.reals(), 1)), int(e.bulk/2)
-		if seen[key] || crowd[class] >= perBulk {
+		key, class := e.shape+uint64(min(e.e.reals(), 1)), int(e.idealLength/2)
+		if seen[key] || crowd[class] >= perLength {
 			return true
 		}
 		seen[key] = true
@@ -82,18 +82,20 @@ func (p *pool) leader(maxSize int) entry {
 }
 
 // visit returns the next formula to grow, and whether it has been grown before: the
-// most accurate up to the given bulk, with those already grown set back a few places.
-func (p *pool) visit(bulk, floor float64, maxSize int) (entry, bool) {
-	const setback, price = 5, 0.03 // places for a visit; ln(mean squared error) for a nat of bulk
-	bulk += slices.MinFunc(p.entries, func(a, b entry) int { return cmp.Compare(a.bulk, b.bulk) }).bulk
+// most accurate of those whose ideal length is within extra of the least, with those
+// already grown set back a few places.
+func (p *pool) visit(extra, floor float64, maxSize int) (entry, bool) {
+	const setback, price = 5, 0.03 // places for a visit; ln(mean squared error) for a nat
+	shortest := slices.MinFunc(p.entries, func(a, b entry) int { return cmp.Compare(a.idealLength, b.idealLength) })
 	eligible := slices.DeleteFunc(slices.Clone(p.entries), func(e entry) bool {
-		return e.bulk > bulk || e.size > maxSize && e.e.reals() == 0
+		return e.idealLength > shortest.idealLength+extra || e.size > maxSize && e.e.reals() == 0
 	})
-	score := func(e entry) float64 { return math.Log(e.mse+floor) + price*e.bulk }
+	score := func(e entry) float64 { return math.Log(e.mse+floor) + price*e.idealLength }
 	slices.SortStableFunc(eligible, func(a, b entry) int { return cmp.Compare(score(a), score(b)) })
 	best, least := p.entries[0], math.MaxInt
 	for place, e := range eligible {
-		if place += setback * p.visits[e.shape]; place < least {
+		place += setback * p.visits[e.shape]
+		if place < least {
 			best, least = e, place
 		}
 	}

@@ -7,7 +7,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/facetwork/facetwork/internal/kernel"
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // drawLayers returns a random architecture: one to three layers, each with
@@ -40,9 +43,9 @@ func drawLayers(rng *rand.Rand, functions, favoured []*Unit) []Layer {
 	return layers
 }
 
-// spreadWaves points most first-layer sines along single inputs, at random
+// spreadFrequencies points most first-layer sines along single inputs, at random
 // frequencies. Gradient descent finds a frequency only from nearby.
-func (n *Network) spreadWaves(rng *rand.Rand) {
+func (n *Network) spreadFrequencies(rng *rand.Rand) {
 	l := &n.layers[0]
 	for _, u := range l.nodes {
 		if (u.unit == Sin || u.unit == Cos) && rng.IntN(4) > 0 {
@@ -59,16 +62,16 @@ func (n *Network) spreadWaves(rng *rand.Rand) {
 func propose(ctx context.Context, src *rand.PCG, layers []Layer, target *samples) *Network {
 	const mostWeights = 150
 	rng := rand.New(src)
-	how := recipe{Settings: Settings{Steps: 2500, Batch: 32, Rate: 0.01, Prune: 0.003}, method: Adam{Beta2: 0.99},
-		penalty: L1(math.Pow(10, -3.5+1.2*rng.Float64()))}
+	settings := Settings{Steps: 2500, Batch: 32, Rate: 0.01, Prune: 0.003}
+	how := recipe{Settings: settings, method: Adam{Beta2: 0.99}, penalty: L1(math.Pow(10, -3.5+1.2*rng.Float64()))}
 	net := newNetwork(len(target.x)/len(target.y), append(layers, Dense(1, Identity)))
 	net.randomise(rng)
-	net.spreadWaves(rng)
+	net.spreadFrequencies(rng)
 	t, err := newTrainer(net, target, how, src)
-	if err != nil || t.run(ctx, func(int) {}) != nil {
+	if err != nil || t.run(ctx, new(parallel.Meter)) != nil {
 		return nil
 	}
-	net = net.compact()
+	net = net.compact(0)
 	var free []weight
 	for i := range net.layers {
 		for r := range net.layers[i].rows {
@@ -82,10 +85,10 @@ func propose(ctx context.Context, src *rand.PCG, layers []Layer, target *samples
 		*net.at(w) = 0
 	}
 	rows := newBlocks(target, 512)
-	if !finite(newPolisher(net, free, rows).sparsify(30, max(0.03, 10/float64(rows.rows)))) {
+	if !finite(newSparsifier(net, free, rows).sparsify(30, max(0.03, 10/float64(rows.rows)))) {
 		return nil
 	}
-	return net.compact()
+	return net.compact(0)
 }
 
 // learn turns one network into formulas. It learns the target or, with onResidual,
@@ -118,9 +121,7 @@ func (r *refiner) learn(units []*Unit, leader entry, onResidual bool) {
 
 // unexplained returns the errors of e, scaled, as the target of a network.
 func (r *refiner) unexplained(e expr) (frame, *samples) {
-	r.tape.load(e, r.all, frozen)
-	y := slices.Clone(r.all.y)
-	kernel.AddScaled(y, -1, r.tape.top().value)
+	y := floats.SubTo(make([]float64, len(r.all.y)), r.all.y, r.tape.evaluate(e, r.all))
 	view := frame{r.scaled.inputs, column{Scale: rms(y) + math.Sqrt(r.floor)}}
 	kernel.Scale(y, 1/view.target.Scale, y)
 	return view, &samples{x: r.samples.x[:len(y)*len(view.inputs)], y: y, targets: 1, weights: r.samples.weights}

@@ -6,23 +6,20 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/facetwork/facetwork/internal/kernel"
 )
 
 // gradients returns the values of e on the screening rows, and its derivative by
 // each variable.
 func (r *refiner) gradients(e expr) ([]float64, [][]float64) {
-	r.tape.load(e, r.some, frozen)
-	values := slices.Clone(r.tape.top().value)
+	values := slices.Clone(r.tape.evaluate(e, r.some))
 	out := make([][]float64, len(r.vars))
 	for j := range out {
-		moved := r.some.part(0, len(values))
-		step := 1e-7 * rms(moved.x[j])
-		moved.x[j] = slices.Clone(moved.x[j])
+		moved, step := r.some.withOwnColumn(j), 1e-7*rms(r.some.x[j])
 		shift(moved.x[j], step)
-		r.tape.load(e, moved, frozen)
-		out[j] = slices.Clone(r.tape.top().value)
-		kernel.AddScaled(out[j], -1, values)
+		out[j] = floats.SubTo(make([]float64, len(values)), r.tape.evaluate(e, moved), values)
 		kernel.Scale(out[j], 1/step, out[j])
 	}
 	return values, out
@@ -106,14 +103,13 @@ func (c change) data(t *tape, on *rows) *Data {
 	d := &Data{X: make([][]float64, len(on.y))}
 	for j, e := range c.inputs {
 		d.Names = append(d.Names, "u"+strconv.Itoa(j))
-		t.load(e, on, frozen)
-		for i, v := range t.top().value {
+		for i, v := range t.evaluate(e, on) {
 			d.X[i] = append(d.X[i], v)
 		}
 	}
-	t.load(expr{c.scale}, on, frozen)
-	typical := rms(t.top().value)
-	for i, scale := range t.top().value {
+	scales := t.evaluate(expr{c.scale}, on)
+	typical := rms(scales)
+	for i, scale := range scales {
 		weight := on.w[i] * scale / typical
 		d.Y, d.Weights = append(d.Y, on.y[i]/scale), append(d.Weights, weight*weight)
 	}

@@ -22,10 +22,10 @@ type refiner struct {
 	ctx  context.Context
 	rng  *rand.Rand
 	tape tape
-	// bar is the mean squared error of the best formula when the job began.
-	bar float64
-	// doubt is the margin of dearestName.
-	doubt float64
+	// bestMSE is the mean squared error of the best formula when the job began.
+	bestMSE float64
+	// nameMargin is the margin of maxNamePrice.
+	nameMargin float64
 	// allowance is the work on the tape after which fits fail, which ends a job.
 	allowance int64
 	// found holds the drafts that are worth keeping.
@@ -76,14 +76,14 @@ func (r *refiner) keep(d draft) {
 	}
 }
 
-// snap is a simple value for one constant.
-type snap struct {
+// assignment is a simple value for one constant.
+type assignment struct {
 	index         int
 	value, saving float64
 }
 
-// snaps returns the simple values that the free constant i on the tape might take.
-func (r *refiner) snaps(list []snap, s *surgeon, i int, names bool) []snap {
+// assignments returns the simple values that the free constant i on the tape might take.
+func (r *refiner) assignments(list []assignment, s *surgeon, i int, names bool) []assignment {
 	p, w := r.tape.free[i], s.w[i]
 	if p.power != nil {
 		for _, v := range []float64{0, math.Round(w), math.Round(2*w) / 2} {
@@ -91,17 +91,17 @@ func (r *refiner) snaps(list []snap, s *surgeon, i int, names bool) []snap {
 			if v == 0 && p.power.unit != nil {
 				saving += p.power.args[0].length()
 			}
-			list = append(list, snap{i, v, saving})
+			list = append(list, assignment{i, v, saving})
 		}
 		return list
 	}
-	list = append(list, snap{i, 0, termPrice + realPrice + p.product.weight()})
+	list = append(list, assignment{i, 0, termPrice + realPrice + p.product.weight()})
 	if names {
 		deviation := math.Sqrt(s.slack(i) * (r.tape.mse + r.floor) / r.count)
-		dearest := min(realPrice, dearestName(w, deviation, r.doubt))
+		maxPrice := min(realPrice, maxNamePrice(w, deviation, r.nameMargin))
 		for _, n := range namesNear(w, min(4*deviation, math.Abs(w)/3)) {
-			if n.price < dearest {
-				list = append(list, snap{i, math.Copysign(n.value, w), realPrice - n.price})
+			if n.price < maxPrice {
+				list = append(list, assignment{i, math.Copysign(n.value, w), realPrice - n.price})
 			}
 		}
 	}
@@ -114,24 +114,24 @@ func (p *product) weight() float64 {
 	for _, v := range p.variables {
 		total += powerPrice(v.power)
 	}
-	for _, c := range p.cells {
+	for _, c := range p.atoms {
 		total += powerPrice(c.power) + functionPrice
 	}
 	return total
 }
 
-// plan returns the snaps that the surgeon expects to pay, the best first.
-func (r *refiner) plan(s *surgeon, strictness float64, names bool, banned []int) []snap {
+// plan returns the assignments that the surgeon expects to pay, the best first.
+func (r *refiner) plan(s *surgeon, strictness float64, names bool, banned []int) []assignment {
 	s = s.clone()
-	var plan, options []snap
+	var plan, options []assignment
 	for mse := r.tape.mse; ; {
-		var best snap
+		var best assignment
 		most := 0.0
 		for i, set := range s.set {
 			if set || slices.Contains(banned, i) {
 				continue
 			}
-			options = r.snaps(options[:0], s, i, names)
+			options = r.assignments(options[:0], s, i, names)
 			for _, o := range options {
 				loss := r.count / 2 * math.Log1p(s.cost(i, o.value)/(mse+r.floor))
 				if gain := strictness*o.saving - loss; gain > most {
@@ -143,13 +143,13 @@ func (r *refiner) plan(s *surgeon, strictness float64, names bool, banned []int)
 			return plan
 		}
 		mse += s.cost(best.index, best.value)
-		r.operate(s, best)
+		r.assign(s, best)
 		plan = append(plan, best)
 	}
 }
 
-// operate makes one snap. The powers in a term that it removes have no more say.
-func (r *refiner) operate(s *surgeon, o snap) {
+// assign makes one assignment. The powers in a term that it removes have no more say.
+func (r *refiner) assign(s *surgeon, o assignment) {
 	if p := r.tape.free[o.index]; p.power == nil && o.value == 0 {
 		for i := o.index + 1; i < p.product.parameters[1]; i++ {
 			if !s.set[i] {
@@ -160,18 +160,17 @@ func (r *refiner) operate(s *surgeon, o snap) {
 	s.fix(o.index, o.value)
 }
 
-// operated returns the formula on the tape after the snaps. The other constants
+// assigned returns the formula on the tape after the assignments. The other constants
 // follow the surgeon, unless they do better unmoved.
-func (r *refiner) operated(s *surgeon, plan []snap) expr {
+func (r *refiner) assigned(s *surgeon, plan []assignment) expr {
 	moved, unmoved := s.clone(), slices.Clone(s.w)
 	for _, o := range plan {
-		r.operate(moved, o)
+		r.assign(moved, o)
 		unmoved[o.index] = o.value
 	}
-	if r.tape.try(unmoved) >= r.tape.try(moved.w) {
-		return r.tape.read()
+	if r.tape.try(unmoved) < r.tape.try(moved.w) {
+		r.tape.try(unmoved)
 	}
-	r.tape.try(unmoved)
 	return r.tape.read()
 }
 
@@ -192,7 +191,7 @@ func (r *refiner) prune(d draft, strictness float64, f freedom) draft {
 		}
 		var tries []expr
 		for n := len(plan); n > 0; n = (n + 1) / 3 {
-			tries = append(tries, r.operated(s, plan[:n]))
+			tries = append(tries, r.assigned(s, plan[:n]))
 		}
 		misses++
 		banned = append(banned, plan[0].index)
@@ -236,9 +235,9 @@ func (r *refiner) simplify(d draft) draft {
 	return named
 }
 
-// dismantle drops terms and functions one by one, for the sake of the short
+// dropTerms drops terms and functions one by one, for the sake of the short
 // formulas on the way.
-func (r *refiner) dismantle(d draft) {
+func (r *refiner) dropTerms(d draft) {
 	for range maxConstants {
 		best := failed
 		for _, e := range r.removals(d.e) {

@@ -24,26 +24,24 @@ type rows struct {
 // newRows takes up to limit rows from the start of d.
 func newRows(d *Data, f frame, vars []*atom, limit int) *rows {
 	n, width := min(limit, len(d.Y)), len(vars)
+	d = &Data{X: d.X[:n], Y: d.Y, Weights: d.Weights}
 	r := &rows{x: make([][]float64, width), y: d.Y[:n], w: make([]float64, n),
 		log: make([][]float64, width), centred: make([][]float64, width), centre: make([]float64, width)}
 	for i := range n {
-		r.w[i] = math.Sqrt(d.weight(i))
+		r.w[i] = math.Sqrt(weightOf(d.Weights, i))
 	}
 	kernel.Scale(r.w, 1/rms(r.w), r.w)
 	for j, v := range vars {
-		r.x[j] = make([]float64, n)
-		for i := range n {
-			r.x[j][i] = d.X[i][j] - f.inputs[j].Origin
-		}
+		r.x[j] = d.column(j)
+		shift(r.x[j], -f.inputs[j].Origin)
 		if !v.positive {
 			continue
 		}
-		r.log[j], r.centred[j] = make([]float64, n), make([]float64, n)
+		r.log[j] = make([]float64, n)
 		kernel.Log(r.log[j], r.x[j])
 		r.centre[j] = stat.Mean(r.log[j], nil)
-		for i, l := range r.log[j] {
-			r.centred[j][i] = l - r.centre[j]
-		}
+		r.centred[j] = slices.Clone(r.log[j])
+		shift(r.centred[j], -r.centre[j])
 	}
 	return r
 }
@@ -63,11 +61,11 @@ func (r *rows) part(start, n int) *rows {
 	return &rows{cut(r.x), r.y[start:end], r.w[start:end], cut(r.log), cut(r.centred), r.centre}
 }
 
-// retarget returns the same inputs with another target and weights.
-func (r *rows) retarget(y, w []float64) *rows {
-	other := *r
-	other.y, other.w = y, w
-	return &other
+// withOwnColumn returns the same rows with a copy of column j, for the caller to perturb.
+func (r *rows) withOwnColumn(j int) *rows {
+	other := r.part(0, len(r.y))
+	other.x[j] = slices.Clone(r.x[j])
+	return other
 }
 
 func rms(x []float64) float64 { return math.Sqrt(kernel.Dot(x, x) / float64(len(x))) }

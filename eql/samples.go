@@ -38,13 +38,6 @@ func meanOne(weights []float64) []float64 {
 
 func (s *samples) rows() int { return len(s.y) / s.targets }
 
-func (s *samples) weight(row int) float64 {
-	if s.weights == nil {
-		return 1
-	}
-	return s.weights[row]
-}
-
 // meanLoss returns the weighted mean of the loss of the network over the rows.
 func (s *samples) meanLoss(n *Network, loss Loss) (mean float64) {
 	if loss == nil {
@@ -54,7 +47,7 @@ func (s *samples) meanLoss(n *Network, loss Loss) (mean float64) {
 	x, y, slopes := make([]float64, n.widest()), make([]float64, n.widest()), make([]float64, outputs)
 	for i := range s.rows() {
 		copy(x, s.x[i*inputs:][:inputs])
-		mean += s.weight(i) * loss(slopes, n.eval(x, y), s.y[i*s.targets:][:s.targets])
+		mean += weightOf(s.weights, i) * loss(slopes, n.eval(x, y), s.y[i*s.targets:][:s.targets])
 	}
 	return mean / float64(s.rows())
 }

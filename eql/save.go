@@ -109,9 +109,12 @@ func Load(data []byte, custom ...*Unit) (*Model, error) {
 			return nil, fmt.Errorf("eql: damaged model: the scale of %q is %v", c.Name, c.Scale)
 		}
 	}
-	m.net, err = loadLayers(len(f.Inputs), f.Layers, custom, checkLayers)
+	m.net, err = loadLayers(len(f.Inputs), f.Layers, custom)
 	if err != nil {
 		return nil, err
+	}
+	if _, outputs := m.net.Dims(); outputs != 1 {
+		return nil, fmt.Errorf("eql: the last layer has %d units, not 1", outputs)
 	}
 	return m, nil
 }
@@ -123,10 +126,7 @@ func LoadNetwork(data []byte, custom ...*Unit) (*Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.Inputs < 1 || f.Inputs > MaxWidth {
-		return nil, fmt.Errorf("eql: damaged network: %d inputs", f.Inputs)
-	}
-	return loadLayers(f.Inputs, f.Layers, custom, checkStack)
+	return loadLayers(f.Inputs, f.Layers, custom)
 }
 
 func decode[File modelFile | networkFile](data []byte, format, what string) (f File, err error) {
@@ -151,15 +151,15 @@ func decode[File modelFile | networkFile](data []byte, format, what string) (f F
 	return f, nil
 }
 
-func loadLayers(inputs int, files []layerFile, custom []*Unit, check func(int, []Layer) error) (*Network, error) {
+func loadLayers(inputs int, files []layerFile, custom []*Unit) (*Network, error) {
 	layers, err := architecture(files, custom)
 	if err != nil {
 		return nil, err
 	}
-	if err := check(inputs, layers); err != nil {
+	n, err := buildNetwork(inputs, layers)
+	if err != nil {
 		return nil, err
 	}
-	n := newNetwork(inputs, layers)
 	for i, lf := range files {
 		l := &n.layers[i]
 		ragged := slices.ContainsFunc(lf.Weights, func(row weightRow) bool { return len(row) != l.in+1 })

@@ -15,7 +15,7 @@ func TestReloadPredictsTheSameBits(t *testing.T) {
 	d := sample(1, 50, 3, 1990, 2020, 0, quadric)
 	for seed := range uint64(20) {
 		m := randomModel(seed, d, float64(seed)/20, everyUnit(2), everyUnit(1), Dense(1, Identity))
-		m.net = m.net.compact()
+		m.net = m.net.compact(0)
 		loaded, err := Load(saved(t, m), hypot, mixer)
 		require.NoError(t, err)
 		for _, x := range d.X {

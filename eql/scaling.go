@@ -1,6 +1,7 @@
 package eql
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 )
@@ -43,13 +44,10 @@ type frame struct {
 func newFrame(d *Data, scaling Scaling, output *Unit) frame {
 	var f frame
 	for j, name := range d.names() {
-		mean, spread := moments(len(d.X), func(i int) float64 { return d.X[i][j] })
+		mean, spread := moments(d.column(j))
 		c := column{Name: name, Scale: 1}
 		if scaling != ScaleNone {
-			c.Shift = mean
-			if spread > 0 {
-				c.Scale = spread
-			}
+			c.Shift, c.Scale = mean, cmp.Or(spread, 1)
 		}
 		if spread > 0 && math.Abs(mean) > farFromZero*spread {
 			c.Origin = roundWithin(mean, 2*spread, 1)
@@ -58,12 +56,10 @@ func newFrame(d *Data, scaling Scaling, output *Unit) frame {
 	}
 	f.target = column{Name: d.target(), Scale: 1}
 	if scaling == ScaleAll {
-		mean, spread := moments(len(d.Y), func(i int) float64 { return d.Y[i] })
+		mean, spread := moments(d.Y)
+		f.target.Scale = cmp.Or(spread, 1)
 		if output == Identity {
 			f.target.Shift = mean
-		}
-		if spread > 0 {
-			f.target.Scale = spread
 		}
 	}
 	return f
@@ -80,14 +76,13 @@ func (f frame) unscaled() frame {
 
 // moments returns the mean and standard deviation by Welford's method, which
 // gives exactly 0 for a constant column.
-func moments(n int, at func(int) float64) (mean, spread float64) {
-	for i := range n {
-		x := at(i)
+func moments(values []float64) (mean, spread float64) {
+	for i, x := range values {
 		d := x - mean
 		mean += d / float64(i+1)
 		spread += d * (x - mean)
 	}
-	return mean, math.Sqrt(spread / float64(n))
+	return mean, math.Sqrt(spread / float64(len(values)))
 }
 
 // roundWithin returns x rounded to the fewest significant digits, but no fewer

@@ -43,7 +43,7 @@ func (r *refiner) newScanner(parent expr, on *rows, f freedom) *scanner {
 	t.backward()
 	s := &scanner{refiner: r, parent: parent, rows: on, n: n}
 	s.basis, s.dots = t.Take((len(t.free) + 1) * n)[:n], t.Take(len(t.free)+1)
-	kernel.Scale(s.basis, -1, t.miss)
+	kernel.Scale(s.basis, -1, t.residuals)
 	for column := range slices.Chunk(t.jacobian, n) {
 		whole := kernel.Dot(column, column)
 		s.orthogonalise(column)
@@ -61,7 +61,7 @@ func (r *refiner) newScanner(parent expr, on *rows, f freedom) *scanner {
 		s.addSteps(v, on.x[v.column])
 	}
 	s.plainSteps = len(s.steps)
-	for _, c := range t.cells {
+	for _, c := range t.atoms {
 		if f != linear {
 			s.addSteps(c.atom, c.value)
 		}
@@ -117,8 +117,8 @@ func (s *scanner) gain(v []float64) (multiple, share float64) {
 // worth converts a share of the squared error to nats.
 func (s *scanner) worth(share float64) float64 { return -float64(s.n) / 2 * math.Log(1-share+1e-12) }
 
-// lead is a monomial with the best coefficient for it.
-type lead struct {
+// correction is a monomial with the best coefficient for it.
+type correction struct {
 	term
 	share, score float64
 }
@@ -126,7 +126,7 @@ type lead struct {
 // monomials returns, best first, the monomials m that gain most if the predictions
 // change by a multiple of sensitivity·m. It is a beam search that multiplies or
 // divides by one variable or function at a time.
-func (s *scanner) monomials(sensitivity []float64, steps []step) []lead {
+func (s *scanner) monomials(sensitivity []float64, steps []step) []correction {
 	const width, depth, kept = 6, 9, 12
 	type state struct {
 		from         *state
@@ -181,13 +181,13 @@ func (s *scanner) monomials(sensitivity []float64, steps []step) []lead {
 		top = max(top, beam[0].score)
 	}
 	slices.SortStableFunc(all, byScore)
-	var leads []lead
+	var corrections []correction
 	for _, b := range all[:min(len(all), kept)] {
 		if b.share > 0 {
-			leads = append(leads, lead{term{b.c, b.monomial.factors}, b.share, b.score})
+			corrections = append(corrections, correction{term{b.c, b.monomial.factors}, b.share, b.score})
 		}
 	}
-	return leads
+	return corrections
 }
 
 // values returns a new vector with the values of t, whose functions are on the tape.
@@ -199,7 +199,7 @@ func (s *scanner) values(t term) []float64 {
 		if f.unit == nil {
 			base = s.rows.x[f.column]
 		} else {
-			base = s.tape.cell(f.atom).value
+			base = s.tape.atomNode(f.atom).value
 		}
 		raise(s.tape.scratch, base, f.power)
 		kernel.Mul(out, out, s.tape.scratch)
@@ -242,6 +242,6 @@ func (s *scanner) addPairs(sensitivities [][]float64) {
 		if slices.ContainsFunc(s.steps, func(st step) bool { return st.hash == bracket.hash }) {
 			continue
 		}
-		s.addSteps(bracket, s.tape.cell(bracket).value)
+		s.addSteps(bracket, s.tape.atomNode(bracket).value)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // jobWork is the most that one job may spend on fits, and restartWork the most
@@ -16,12 +18,12 @@ type job func(*refiner)
 // do runs the jobs, adds what they find to the pool, and judges its leader.
 func (s *search) do(ctx context.Context, jobs ...job) {
 	found, work := make([][]entry, len(jobs)), make([]int64, len(jobs))
-	parallel(ctx, s.Workers, len(jobs), func(i int) {
+	inParallel(ctx, s.Workers, len(jobs), func(i int) {
 		r := s.refiner(ctx, s.jobs+uint64(i))
 		defer s.release(r)
 		r.allowance = jobWork
 		jobs[i](r)
-		found[i], work[i] = r.harvest(), r.tape.work
+		found[i], work[i] = r.judgeFound(), r.tape.work
 	})
 	for _, w := range work {
 		s.work += w
@@ -36,7 +38,7 @@ func (s *search) do(ctx context.Context, jobs ...job) {
 func (s *search) done() bool {
 	patience := s.Restarts / 3
 	if s.status == WithinNoise && s.leader.mse < s.variance/2 {
-		share := (s.leader.length - 0.7*s.leader.bulk) / 60
+		share := (s.leader.length - 0.7*s.leader.idealLength) / 60
 		if len(s.leader.e) > 1 || s.leader.e.functions() != nil {
 			share += 0.04
 		} else if s.leader.e.reals() == 0 {
@@ -48,8 +50,8 @@ func (s *search) done() bool {
 }
 
 // growth returns the job that grows the next formula of the pool.
-func (s *search) growth(bulk float64) job {
-	parent, explore := s.pool.visit(bulk, s.floor, s.MaxSize)
+func (s *search) growth(idealLength float64) job {
+	parent, explore := s.pool.visit(idealLength, s.floor, s.MaxSize)
 	s.idle++
 	return func(r *refiner) { r.grow(parent.e, explore) }
 }
@@ -58,7 +60,7 @@ func (s *search) growth(bulk float64) job {
 func (s *search) open(ctx context.Context) {
 	steps := []func() []job{
 		func() []job {
-			return []job{s.growth(30), func(r *refiner) { r.grow(expr{r.rounded(r.envelope())}, false) }, regression(0)}
+			return []job{s.growth(30), func(r *refiner) { r.grow(expr{r.rounded(r.fittedPowerLaw())}, false) }, regression(0)}
 		},
 		func() []job { return []job{s.growth(22), s.growth(35)} },
 		func() []job {
@@ -76,9 +78,9 @@ func (s *search) open(ctx context.Context) {
 // run goes on in rounds, in which networks are trained and formulas grown side by side.
 func (s *search) run(ctx context.Context) {
 	// Long sums approximate a smooth law ever better without coming nearer to it, so
-	// most steps start from a formula of limited bulk.
-	bulks := [][]float64{{17, 27, 37, 52}, {22, 32, 44, 1000}}
-	advance, opening := progressCounter(s.Progress, int64(s.Restarts)), s.work
+	// most steps start from a formula of limited ideal length.
+	idealLengths := [][]float64{{17, 27, 37, 52}, {22, 32, 44, 1000}}
+	meter, opening := &parallel.Meter{Report: s.Progress, Total: int64(s.Restarts)}, s.work
 	for round, begun := 0, 0; begun < s.Restarts && !s.done() && ctx.Err() == nil; round++ {
 		if (s.work-opening)/restartWork >= int64(s.Restarts) {
 			return
@@ -87,11 +89,11 @@ func (s *search) run(ctx context.Context) {
 		if round < 2*len(transforms) {
 			jobs = append(jobs, regression(round+4))
 		}
-		for _, bulk := range bulks[round%2][:min(len(bulks[0]), s.Restarts-begun)] {
+		for _, idealLength := range idealLengths[round%2][:min(len(idealLengths[0]), s.Restarts-begun)] {
 			leader, onResidual := s.leader, begun%3 == 2
-			jobs = append(jobs, s.growth(bulk), func(r *refiner) {
+			jobs = append(jobs, s.growth(idealLength), func(r *refiner) {
 				r.learn(s.Units, leader, onResidual)
-				advance(1)
+				meter.Add(1)
 			})
 			begun++
 		}
@@ -119,14 +121,14 @@ func (s *search) reduction(ctx context.Context) []job {
 func regression(i int) job {
 	return func(r *refiner) {
 		slack := []float64{0, 0.04, 0.2}[i/len(transforms)%3]
-		outer := r.separable(r.envelope(), slack)
+		outer := r.separable(r.fittedPowerLaw(), slack)
 		if slack == 0 || outer.factors != nil {
 			r.transformed(transforms[i%len(transforms)], outer)
 		}
 	}
 }
 
-// conclude respells the leader and takes it apart, to fill the table. A formula
+// conclude rewrites the leader and takes it apart, to fill the table. A formula
 // that only approximates is measured, as its users will, by the plain squared error.
 func (s *search) conclude(ctx context.Context) {
 	s.settled = true
@@ -138,5 +140,5 @@ func (s *search) conclude(ctx context.Context) {
 			r.shorten(d)
 		}
 	})
-	s.do(ctx, func(r *refiner) { r.dismantle(s.leader.draft) })
+	s.do(ctx, func(r *refiner) { r.dropTerms(s.leader.draft) })
 }

@@ -3,7 +3,6 @@ package eql
 import (
 	"fmt"
 	"math"
-	"slices"
 )
 
 // Predictor is a fitted model: a [Model], or one of package baseline.
@@ -44,7 +43,7 @@ func Score(p Predictor, d *Data) (Errors, error) {
 
 // accepts checks that d, which is valid, has the model's inputs.
 func (m *Model) accepts(d *Data) error {
-	if len(d.X[0]) != len(m.inputs) || d.Names != nil && !slices.Equal(d.Names, m.Inputs()) {
+	if !d.hasInputs(m.Inputs()) {
 		return fmt.Errorf("eql: the data has the inputs %q, but the model %q", d.names(), m.Inputs())
 	}
 	return nil
@@ -69,22 +68,22 @@ func Compare(actual, predicted []float64) (Errors, error) {
 func compare(actual, predicted []float64) Errors {
 	e := Errors{Rows: len(actual), R2: math.NaN()}
 	for i, y := range actual {
-		miss := math.Abs(predicted[i] - y)
-		e.MSE += miss * miss
-		e.MAE += miss
-		e.Max = max(e.Max, miss)
+		residual := math.Abs(predicted[i] - y)
+		e.MSE += residual * residual
+		e.MAE += residual
+		e.Max = max(e.Max, residual)
 		e.MeanPredicted += predicted[i]
 		if y == 0 {
 			e.Zeros++
 		} else {
-			e.MAPE += miss / math.Abs(y)
+			e.MAPE += residual / math.Abs(y)
 		}
 	}
 	n := float64(e.Rows)
 	e.MSE, e.MAE, e.MeanPredicted = e.MSE/n, e.MAE/n, e.MeanPredicted/n
 	e.RMSE = math.Sqrt(e.MSE)
 	e.MAPE = 100 * e.MAPE / float64(e.Rows-e.Zeros)
-	mean, spread := moments(e.Rows, func(i int) float64 { return actual[i] })
+	mean, spread := moments(actual)
 	e.MeanActual = mean
 	if spread > 0 {
 		e.R2 = 1 - e.MSE/(spread*spread)

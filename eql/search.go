@@ -121,11 +121,8 @@ type search struct {
 }
 
 func newSearch(d *Data, opts *SearchOptions) (*search, error) {
-	s := &search{pool: pool{visits: map[uint64]int{}}, noise: evenNoise}
-	if opts != nil {
-		s.SearchOptions = *opts
-	}
-	s.Restarts, s.MaxSize = cmp.Or(s.Restarts, defaultRestarts), cmp.Or(s.MaxSize, 60)
+	s := &search{SearchOptions: *cmp.Or(opts, new(SearchOptions)), pool: pool{visits: map[uint64]int{}}, noise: evenNoise}
+	s.Restarts, s.MaxSize = cmp.Or(s.Restarts, 64), cmp.Or(s.MaxSize, 60)
 	if s.Restarts < 0 || s.MaxSize < 0 || s.Workers < 0 {
 		return nil, errors.New("eql: Restarts, MaxSize and Workers must not be negative")
 	}
@@ -136,7 +133,7 @@ func newSearch(d *Data, opts *SearchOptions) (*search, error) {
 	for _, u := range s.Units {
 		all.add(u)
 	}
-	err := checkLayers(1, []Layer{all, Dense(1, Identity)})
+	err := checkLayers(1, []Layer{all})
 	if err != nil {
 		return nil, err
 	}
@@ -144,19 +141,17 @@ func newSearch(d *Data, opts *SearchOptions) (*search, error) {
 	return s, err
 }
 
-const defaultRestarts = 64
-
 func (s *search) refiner(ctx context.Context, stream uint64) *refiner {
-	r := &refiner{searchData: s.searchData, ctx: ctx, bar: s.leader.mse, rng: rand.New(rand.NewPCG(s.Seed, stream))}
+	r := &refiner{searchData: s.searchData, ctx: ctx, bestMSE: s.leader.mse, rng: rand.New(rand.NewPCG(s.Seed, stream))}
 	// The constants of a mere approximation are unlikely to mean anything.
-	r.doubt = 0.5
+	r.nameMargin = 0.5
 	if s.status == Approximate {
-		r.doubt = 3.5
+		r.nameMargin = 3.5
 	}
 	if t, ok := s.tapes.Get().(*tape); ok {
 		r.tape = *t
 	}
-	r.tape.vars, r.tape.work, r.allowance = s.vars, 0, math.MaxInt64
+	r.tape.positives, r.tape.work, r.allowance = s.positives, 0, math.MaxInt64
 	return r
 }
 
@@ -198,7 +193,7 @@ func (s *search) reweigh(r *refiner, n noise) {
 		r.keep(e.draft)
 	}
 	s.pool.entries = nil
-	s.pool.add(r.harvest())
+	s.pool.add(r.judgeFound())
 	s.leader = s.pool.leader(s.MaxSize)
 }
 
@@ -210,7 +205,7 @@ func (s *search) begin(ctx context.Context, start expr) {
 		r.keep(r.fit(constant(s.scaled.target.Shift), freeCoefficients))
 	})
 	s.do(ctx, func(r *refiner) {
-		law := r.envelope()
+		law := r.fittedPowerLaw()
 		r.simplify(r.fit(expr{r.rounded(law)}, freeCoefficients))
 		r.simplify(r.fit(expr{law}, freeCoefficients))
 		if start != nil {

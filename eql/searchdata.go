@@ -11,8 +11,8 @@ import (
 type searchData struct {
 	train, validation *Data
 	scaled, plain     frame   // as networks and as formulas see it
-	vars              []*atom // of formulas
-	// periods is, for each variable, the most periods of a wave that its values resolve.
+	vars, positives   []*atom // the variables of formulas, and those that are positive on every row
+	// periods is, for each variable, the most periods of a sinusoid that its values resolve.
 	periods   []float64
 	roundings []rounding // of the inputs, then of the target
 
@@ -59,20 +59,19 @@ func newSearchData(d *Data, o *SearchOptions) (*searchData, error) {
 		notPositive := func(x []float64) bool { return x[j] <= c.Origin }
 		positive := !slices.ContainsFunc(s.train.X, notPositive) && !slices.ContainsFunc(s.validation.X, notPositive)
 		s.vars = append(s.vars, variable(j, positive))
+		if positive {
+			s.positives = append(s.positives, s.vars[j])
+		}
 	}
 	s.all, s.allHeld = newRows(s.train, s.plain, s.vars, manyRows), newRows(s.validation, s.plain, s.vars, manyRows)
-	s.setRows()
+	s.some, s.few, s.held = s.all.part(0, someRows), s.all.part(0, fewRows), s.allHeld.part(0, fewRows)
 	for j := range s.vars {
 		distinct := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.all.x[j], s.allHeld.x[j]))))
 		s.periods = append(s.periods, float64(len(distinct)-1)/2)
-		written := make([]float64, len(s.few.y))
-		for i := range written {
-			written[i] = s.train.X[i][j]
-		}
-		s.roundings = append(s.roundings, roundingOf(written))
+		s.roundings = append(s.roundings, roundingOf(s.train.column(j)))
 	}
 	s.roundings = append(s.roundings, roundingOf(s.few.y))
-	mean, spread := moments(len(s.train.Y), func(i int) float64 { return s.train.Y[i] })
+	mean, spread := moments(s.train.Y)
 	s.variance = spread * spread
 	s.floor = max(1e-24*s.variance, 1e-28*mean*mean, 1e-300)
 	s.count = float64(min(len(s.train.X)+len(s.validation.X), fewRows))
@@ -95,10 +94,6 @@ func (s *searchData) split(d *Data, o *SearchOptions) (err error) {
 	return nil
 }
 
-func (s *searchData) setRows() {
-	s.some, s.few, s.held = s.all.part(0, someRows), s.all.part(0, fewRows), s.allHeld.part(0, fewRows)
-}
-
 func (s *searchData) setUnits(units []*Unit) {
 	s.allowed = slices.Clone(units)
 	if s.allows(Sin) || s.allows(Cos) {
@@ -114,10 +109,6 @@ func (s *searchData) setUnits(units []*Unit) {
 			s.powers = append(s.powers, p)
 		}
 	}
-}
-
-func (s *searchData) positives() []*atom {
-	return slices.DeleteFunc(slices.Clone(s.vars), func(v *atom) bool { return !v.positive })
 }
 
 func (s *searchData) allows(u *Unit) bool { return slices.Contains(s.allowed, u) }

@@ -42,33 +42,33 @@ const mostExponents = 12
 type tape struct {
 	kernel.Arena
 	normal
-	vars    []*atom
-	rows    *rows
-	freedom freedom
+	positives []*atom // the variables that are positive
+	rows      *rows
+	freedom   freedom
 
-	cells []*cell   // inner ones first
-	sums  []*series // the arguments of the cells; last, the formula
+	atoms []*atomNode // inner ones first
+	sums  []*sumNode  // the arguments of the atoms; last, the formula
 	free  []parameter
 
-	miss, scratch, other []float64
-	jacobian             []float64 // a row for each free constant
+	residuals, scratch, other []float64
+	jacobian                  []float64 // a row for each free constant
 	// work counts the arithmetic done, in units of about a nanosecond on a desktop.
 	work int64
 }
 
-// cell is a bracket or a function. The adjoint of anything on a tape is the
+// atomNode is a bracket or a function. The adjoint of anything on a tape is the
 // derivative by it of each row's weighted error.
-type cell struct {
+type atomNode struct {
 	atom           *atom
-	args           []*series
+	args           []*sumNode
 	z, slope       []float64 // the arguments one after another, and the derivatives by them
 	value, adjoint []float64
-	log            []float64 // ln(value) - centre, if a power of the cell is free
+	log            []float64 // ln(value) - centre, if a power of the atom is free
 	centre         float64
 }
 
-// series is a sum.
-type series struct {
+// sumNode is a sum.
+type sumNode struct {
 	site
 	products       []*product
 	value, adjoint []float64
@@ -78,18 +78,18 @@ type series struct {
 // means, so that a change of power leaves the term's size alone.
 type product struct {
 	c         float64
-	fixed     []factor // the variables whose powers are not free
-	variables []raised // the others
-	cells     []raised
+	fixed     []factor     // the variables whose powers are not free
+	variables []factorNode // the others
+	atoms     []factorNode
 	// The values, without c, of fixed, of all the variables and of the whole term.
 	fixedPart, variablePart, value []float64
 	parameters                     [2]int // its range in tape.free
 }
 
-type raised struct {
+type factorNode struct {
 	factor
 	free       bool
-	cell       *cell
+	atomNode   *atomNode
 	centre     float64
 	log, value []float64
 }
@@ -98,33 +98,39 @@ type raised struct {
 type parameter struct {
 	value   *float64
 	product *product
-	power   *raised
+	power   *factorNode
 }
 
 // load puts e on the tape and runs it forwards.
 func (t *tape) load(e expr, r *rows, f freedom) {
 	t.Used = 0
 	t.rows, t.freedom = r, f
-	t.cells, t.sums, t.free, t.jacobian = t.cells[:0], t.sums[:0], t.free[:0], nil
-	t.miss, t.scratch, t.other = t.vector(), t.vector(), t.vector()
-	t.series(site{sum: e}, t.vector())
+	t.atoms, t.sums, t.free, t.jacobian = t.atoms[:0], t.sums[:0], t.free[:0], nil
+	t.residuals, t.scratch, t.other = t.vector(), t.vector(), t.vector()
+	t.sumNode(site{sum: e}, t.vector())
 	t.measure()
+}
+
+// evaluate loads e with nothing free. The values that it returns last until the next load.
+func (t *tape) evaluate(e expr, r *rows) []float64 {
+	t.load(e, r, frozen)
+	return t.top().value
 }
 
 func (t *tape) vector() []float64 { return t.Take(len(t.rows.y)) }
 
-func (t *tape) top() *series { return t.sums[len(t.sums)-1] }
+func (t *tape) top() *sumNode { return t.sums[len(t.sums)-1] }
 
-func (t *tape) cell(a *atom) *cell {
-	for _, c := range t.cells {
+func (t *tape) atomNode(a *atom) *atomNode {
+	for _, c := range t.atoms {
 		if c.atom.hash == a.hash {
 			return c
 		}
 	}
 	n := len(t.rows.y)
-	c := &cell{atom: a, z: t.Take(len(a.args) * n), adjoint: t.vector()}
+	c := &atomNode{atom: a, z: t.Take(len(a.args) * n), adjoint: t.vector()}
 	for k, arg := range a.args {
-		c.args = append(c.args, t.series(site{a, k, arg}, c.z[k*n:][:n]))
+		c.args = append(c.args, t.sumNode(site{a, k, arg}, c.z[k*n:][:n]))
 	}
 	if a.unit == Identity {
 		c.value, c.args[0].adjoint = c.z, c.adjoint
@@ -132,19 +138,19 @@ func (t *tape) cell(a *atom) *cell {
 		c.value, c.slope = t.vector(), t.Take(len(c.z))
 	}
 	c.forward()
-	t.cells = append(t.cells, c)
+	t.atoms = append(t.atoms, c)
 	return c
 }
 
-func (t *tape) series(at site, value []float64) *series {
-	s := &series{site: at, value: value, adjoint: t.vector()}
+func (t *tape) sumNode(at site, value []float64) *sumNode {
+	s := &sumNode{site: at, value: value, adjoint: t.vector()}
 	for _, term := range at.sum {
 		s.products = append(s.products, t.product(term))
 	}
 	// The scale of a bracket could as well stand outside it, and so could any
 	// monomial. So its largest term is held, and any of the others can go to zero.
 	var held *product
-	if at.owner != nil && at.owner.unit == Identity && t.freedom&freeCoefficients != 0 {
+	if at.isBracket() && t.freedom&freeCoefficients != 0 {
 		most := -1.0
 		for _, p := range s.products {
 			if size := math.Abs(p.c) * rms(p.value); size > most {
@@ -152,7 +158,7 @@ func (t *tape) series(at site, value []float64) *series {
 			}
 		}
 	}
-	if at.owner != nil && at.owner.unit == Identity && t.freedom == unity {
+	if at.isBracket() && t.freedom == unity {
 		held = s.products[max(0, slices.IndexFunc(at.sum, func(t term) bool { return math.Abs(t.c) == 1 }))]
 	}
 	for _, p := range s.products {
@@ -166,16 +172,18 @@ func (t *tape) series(at site, value []float64) *series {
 // release lists the free constants of p.
 func (t *tape) release(p *product, held bool) {
 	p.parameters[0] = len(t.free)
-	if !held && t.freedom != frozen && (t.freedom&(freeCoefficients|unity|linear) != 0 || !simpleCoefficient(p.c)) {
+	freesNames := t.freedom&(freeCoefficients|unity|linear) != 0
+	if !held && t.freedom != frozen && (freesNames || !simpleCoefficient(p.c)) {
 		t.free = append(t.free, parameter{&p.c, p, nil})
 	}
-	for i := range p.variables {
-		if v := &p.variables[i]; !held || t.freedom&freeExponents == 0 {
+	if !held || t.freedom&freeExponents == 0 {
+		for i := range p.variables {
+			v := &p.variables[i]
 			t.free = append(t.free, parameter{&v.power, p, v})
 		}
 	}
-	for i := range p.cells {
-		if c := &p.cells[i]; c.free {
+	for i := range p.atoms {
+		if c := &p.atoms[i]; c.free {
 			t.free = append(t.free, parameter{&c.power, p, c})
 		}
 	}
@@ -188,15 +196,9 @@ func simpleCoefficient(c float64) bool { return coefficientPrice(c) < realPrice 
 
 func (t *tape) product(from term) *product {
 	p := &product{c: from.c}
-	positives := 0
-	for _, v := range t.vars {
-		if v.positive {
-			positives++
-		}
-	}
-	if t.freedom&freeExponents != 0 && positives <= mostExponents {
-		for _, v := range t.vars {
-			if v.positive && from.exponent(v) == 0 {
+	if t.freedom&freeExponents != 0 && len(t.positives) <= mostExponents {
+		for _, v := range t.positives {
+			if from.exponent(v) == 0 {
 				p.variables = append(p.variables, t.freeVariable(factor{v, 0}))
 			}
 		}
@@ -205,7 +207,7 @@ func (t *tape) product(from term) *product {
 		loose := !simplePower(f.power) && t.freedom != frozen
 		switch {
 		case f.unit != nil:
-			p.cells = append(p.cells, t.raisedCell(f, loose || t.freedom&freePowers != 0))
+			p.atoms = append(p.atoms, t.atomFactor(f, loose || t.freedom&freePowers != 0))
 		case f.positive && (loose || t.freedom&freeExponents != 0):
 			p.variables = append(p.variables, t.freeVariable(f))
 		default:
@@ -225,7 +227,7 @@ func (t *tape) product(from term) *product {
 		p.variablePart = t.vector()
 	}
 	p.value = p.variablePart
-	if p.cells != nil {
+	if p.atoms != nil {
 		p.value = t.vector()
 	}
 	p.forward()
@@ -235,7 +237,7 @@ func (t *tape) product(from term) *product {
 // scale is the ratio of the term's coefficient to p.c.
 func (p *product) scale() float64 {
 	log := 0.0
-	for _, list := range [][]raised{p.variables, p.cells} {
+	for _, list := range [][]factorNode{p.variables, p.atoms} {
 		for i := range list {
 			log -= list[i].power * list[i].centre
 		}
@@ -243,20 +245,20 @@ func (p *product) scale() float64 {
 	return math.Exp(log)
 }
 
-func (t *tape) freeVariable(f factor) raised {
+func (t *tape) freeVariable(f factor) factorNode {
 	if t.freedom&freeCoefficients == 0 {
-		return raised{factor: f, free: true, log: t.rows.log[f.column]}
+		return factorNode{factor: f, free: true, log: t.rows.log[f.column]}
 	}
-	return raised{factor: f, free: true, log: t.rows.centred[f.column], centre: t.rows.centre[f.column]}
+	return factorNode{factor: f, free: true, log: t.rows.centred[f.column], centre: t.rows.centre[f.column]}
 }
 
-func (t *tape) raisedCell(f factor, free bool) raised {
-	c := t.cell(f.atom)
+func (t *tape) atomFactor(f factor, free bool) factorNode {
+	c := t.atomNode(f.atom)
 	if !free || f.unit == Exp || sign(c.value) <= 0 {
 		if f.power == 1 {
-			return raised{factor: f, cell: c, value: c.value}
+			return factorNode{factor: f, atomNode: c, value: c.value}
 		}
-		return raised{factor: f, cell: c, value: t.vector()}
+		return factorNode{factor: f, atomNode: c, value: t.vector()}
 	}
 	if c.log == nil {
 		c.log = t.vector()
@@ -266,10 +268,10 @@ func (t *tape) raisedCell(f factor, free bool) raised {
 			shift(c.log, -c.centre)
 		}
 	}
-	return raised{f, true, c, c.centre, c.log, t.vector()}
+	return factorNode{f, true, c, c.centre, c.log, t.vector()}
 }
 
-func (c *cell) forward() {
+func (c *atomNode) forward() {
 	if c.atom.unit != Identity {
 		c.atom.unit.apply(c.value, c.slope, c.z)
 	}
@@ -291,27 +293,27 @@ func (p *product) forward() {
 		}
 	}
 	partial := p.variablePart
-	for i := range p.cells {
-		switch c := &p.cells[i]; {
+	for i := range p.atoms {
+		switch c := &p.atoms[i]; {
 		case c.free:
 			kernel.Scale(c.value, c.power, c.log)
 			kernel.Exp(c.value, c.value)
 		case c.power != 1:
-			raise(c.value, c.cell.value, c.power)
+			raise(c.value, c.atomNode.value, c.power)
 		}
-		kernel.Mul(p.value, partial, p.cells[i].value)
+		kernel.Mul(p.value, partial, p.atoms[i].value)
 		partial = p.value
 	}
 }
 
-func (s *series) add() {
+func (s *sumNode) add() {
 	clear(s.value)
 	for _, p := range s.products {
 		kernel.AddScaled(s.value, p.c, p.value)
 	}
 }
 
-func (s *series) forward() {
+func (s *sumNode) forward() {
 	for _, p := range s.products {
 		p.forward()
 	}
@@ -320,7 +322,7 @@ func (s *series) forward() {
 
 // forward returns the mean squared error, or +Inf if a prediction is undefined.
 func (t *tape) forward() float64 {
-	for _, c := range t.cells {
+	for _, c := range t.atoms {
 		for _, s := range c.args {
 			s.forward()
 		}
@@ -331,11 +333,11 @@ func (t *tape) forward() float64 {
 }
 
 func (t *tape) measure() float64 {
-	t.work += int64(len(t.miss) * (1 + len(t.free)/3 + 3*len(t.cells)))
-	copy(t.miss, t.top().value)
-	kernel.AddScaled(t.miss, -1, t.rows.y)
-	kernel.Mul(t.miss, t.miss, t.rows.w)
-	t.mse = kernel.Dot(t.miss, t.miss) / float64(len(t.miss))
+	t.work += int64(len(t.residuals) * (1 + len(t.free)/3 + 3*len(t.atoms)))
+	copy(t.residuals, t.top().value)
+	kernel.AddScaled(t.residuals, -1, t.rows.y)
+	kernel.Mul(t.residuals, t.residuals, t.rows.w)
+	t.mse = kernel.Dot(t.residuals, t.residuals) / float64(len(t.residuals))
 	if !finite(t.mse) {
 		t.mse = math.Inf(1)
 	}
@@ -344,67 +346,68 @@ func (t *tape) measure() float64 {
 
 // backward sets the adjoints and the Jacobian, after a forward run.
 func (t *tape) backward() {
-	n := len(t.miss)
+	n := len(t.residuals)
 	if t.jacobian == nil {
 		t.jacobian = t.Take(len(t.free) * n)
 	}
-	for _, c := range t.cells {
+	for _, c := range t.atoms {
 		clear(c.adjoint)
 	}
 	copy(t.top().adjoint, t.rows.w)
-	t.backSeries(t.top())
-	for _, c := range slices.Backward(t.cells) {
+	t.backSum(t.top())
+	for _, c := range slices.Backward(t.atoms) {
 		for k, s := range c.args {
 			if c.slope != nil {
 				kernel.Mul(s.adjoint, c.adjoint, c.slope[k*n:])
 			}
-			t.backSeries(s)
+			t.backSum(s)
 		}
 	}
 }
 
-func (t *tape) backSeries(s *series) {
-	n := len(t.miss)
+func (t *tape) backSum(s *sumNode) {
+	n := len(t.residuals)
 	for _, p := range s.products {
 		kernel.Mul(t.other, s.adjoint, p.value)
 		kernel.Scale(t.scratch, p.c, t.other)
 		for i := p.parameters[0]; i < p.parameters[1]; i++ {
-			if row := t.jacobian[i*n:][:n]; t.free[i].power == nil {
+			row := t.jacobian[i*n:][:n]
+			if t.free[i].power == nil {
 				copy(row, t.other)
 			} else {
 				kernel.Mul(row, t.scratch, t.free[i].power.log)
 			}
 		}
-		for i := range p.cells {
-			t.backCell(s, p, i)
+		for i := range p.atoms {
+			t.backAtom(s, p, i)
 		}
 	}
 }
 
-// backCell adds to the adjoint of cell i of p. It divides by the cell's value only
+// backAtom adds to the adjoint of atom i of p. It divides by the atom's value only
 // where a zero would be singular anyway.
-func (t *tape) backCell(s *series, p *product, i int) {
-	c, slope := &p.cells[i], t.scratch
+func (t *tape) backAtom(s *sumNode, p *product, i int) {
+	c, slope := &p.atoms[i], t.scratch
 	if whole(c.power) && c.power > 0 && !c.free {
-		raise(slope, c.cell.value, c.power-1)
+		raise(slope, c.atomNode.value, c.power-1)
 	} else {
-		kernel.Div(slope, c.value, c.cell.value)
+		kernel.Div(slope, c.value, c.atomNode.value)
 	}
 	kernel.Mul(slope, slope, p.variablePart)
-	for j := range p.cells {
+	for j := range p.atoms {
 		if j != i {
-			kernel.Mul(slope, slope, p.cells[j].value)
+			kernel.Mul(slope, slope, p.atoms[j].value)
 		}
 	}
 	kernel.Mul(slope, slope, s.adjoint)
-	kernel.AddScaled(c.cell.adjoint, p.c*c.power, slope)
+	kernel.AddScaled(c.atomNode.adjoint, p.c*c.power, slope)
 }
 
 // linearise sets up the normal equations, after a forward run.
 func (t *tape) linearise() {
 	t.backward()
 	t.resize(len(t.free))
-	k, n := len(t.free), len(t.miss)
+	k, n := len(t.free), len(t.residuals)
 	t.work += int64(n*(k+k*k/16) + k*k*k/4)
 	for i := range k {
 		row := t.jacobian[i*n:][:n]
@@ -420,7 +423,7 @@ func (t *tape) linearise() {
 		}
 		kernel.Dots(t.hess[i*k:][:i+1], row, t.jacobian)
 	}
-	kernel.Dots(t.grad, t.miss, t.jacobian)
+	kernel.Dots(t.grad, t.residuals, t.jacobian)
 	kernel.Scale(t.grad, 1/float64(n), t.grad)
 	kernel.Scale(t.hess, 1/float64(n), t.hess)
 }
@@ -452,9 +455,11 @@ func (t *tape) fit(steps int, tolerance float64) float64 {
 			break
 		}
 		t.linearise()
-		damped := t.damping > 1e-5
+		wasDamped := t.damping > 1e-5
 		after := t.step(w, before, t.try)
-		if after >= before || after >= before*(1-tolerance) && !(damped && t.damping < 1e-4) {
+		// A small gain says little while the damping is still falling.
+		freeing := wasDamped && t.damping < 1e-4
+		if after >= before || after >= before*(1-tolerance) && !freeing {
 			break
 		}
 	}
@@ -463,8 +468,8 @@ func (t *tape) fit(steps int, tolerance float64) float64 {
 
 // read returns the formula with its constants as they are now.
 func (t *tape) read() expr {
-	values := make([]term, len(t.cells))
-	read := func(s *series) expr {
+	values := make([]term, len(t.atoms))
+	read := func(s *sumNode) expr {
 		parts := make([]expr, len(s.products))
 		for i, p := range s.products {
 			product := term{p.c * p.scale(), p.fixed}
@@ -473,14 +478,14 @@ func (t *tape) read() expr {
 					product = product.times(v.to(power))
 				}
 			}
-			for _, c := range p.cells {
-				product = product.times(values[slices.Index(t.cells, c.cell)].to(c.power))
+			for _, c := range p.atoms {
+				product = product.times(values[slices.Index(t.atoms, c.atomNode)].to(c.power))
 			}
 			parts[i] = product.expr()
 		}
 		return sum(parts...)
 	}
-	for i, c := range t.cells {
+	for i, c := range t.atoms {
 		args := make([]expr, len(c.args))
 		for k, s := range c.args {
 			args[k] = read(s)
@@ -507,9 +512,9 @@ func (t *tape) signs() []float64 {
 					signs = append(signs, sign(t.rows.x[f.column]))
 				}
 			}
-			for _, c := range p.cells {
+			for _, c := range p.atoms {
 				if c.power < 0 {
-					signs = append(signs, sign(c.cell.value))
+					signs = append(signs, sign(c.atomNode.value))
 				}
 			}
 		}

@@ -16,8 +16,8 @@ func testRefiner(t *testing.T, d *Data) (r *refiner, x, y, z expr) {
 
 // tangle has shared functions, real and simple powers, and a unit of three arguments.
 func tangle(x, y, z expr) expr {
-	wave, bracket := of(Sin, mul(x, y).times(0.7), constant(0.2)), sum(mul(x, z).times(1.3), power(y, 0.37), constant(2))
-	return sum(mul(power(wave, 2), power(bracket, -0.5)), mul(wave, power(z, -1.2)).times(3),
+	sinusoid, bracket := of(Sin, mul(x, y).times(0.7), constant(0.2)), sum(mul(x, z).times(1.3), power(y, 0.37), constant(2))
+	return sum(mul(power(sinusoid, 2), power(bracket, -0.5)), mul(sinusoid, power(z, -1.2)).times(3),
 		power(bracket, 1.7).times(0.01),
 		apply(mixer, x, of(Log, bracket), z.times(0.4)),
 		mul(of(Cos, x.times(2)), of(Exp, y.times(-0.3))), power(sum(x, y.times(-1)), 2))
@@ -39,23 +39,23 @@ func TestTapeAgainstNetworkAndFiniteDifferences(t *testing.T) {
 		for k, old := range w {
 			w[k] = old + 1e-6
 			r.tape.try(w)
-			up := append([]float64{}, r.tape.miss...)
+			up := append([]float64{}, r.tape.residuals...)
 			w[k] = old - 1e-6
 			r.tape.try(w)
 			w[k] = old
-			for i, down := range r.tape.miss {
+			for i, down := range r.tape.residuals {
 				require.InDelta(t, (up[i]-down)/2e-6, r.tape.jacobian[k*n+i], 1e-7, "freedom %d, constant %d", f, k)
 			}
 		}
 	}
 }
 
-func TestRespellingKeepsTheFunction(t *testing.T) {
+func TestRewritingKeepsTheFunction(t *testing.T) {
 	r, x, y, z := testRefiner(t, sample(1, 50, 3, 0.5, 2, 0, quadric))
 	square := sum(mul(x, x), mul(x, y).times(-4), mul(y, y).times(4))
 	e := sum(tangle(x, y, z), of(Exp, square.times(-0.1)), of(Log, x.times(2)), of(Log, power(y, 3)).times(-1),
 		mul(z, power(sum(x, y), -1)), of(Sin, of(Arctan, z)), of(Cos, of(Arcsin, x.times(0.3))))
-	model, variants := compile(r.plain, e), append(respellings(e), tidy(e))
+	model, variants := compile(r.plain, e), append(rewritings(e), tidy(e))
 	require.Greater(t, len(variants), 12)
 	for _, v := range variants {
 		other := compile(r.plain, v)

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/facetwork/facetwork/internal/kernel"
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // ErrDiverged is wrapped by the error of a run in which every network blew up.
@@ -58,40 +56,31 @@ func Train(ctx context.Context, d *Data, opts *Options) (*Model, error) {
 		data.groups = d.byGroup()
 	}
 
-	outcomes := make([]outcome, o.Restarts)
-	advance := progressCounter(o.Progress, int64(o.Steps)*int64(o.Restarts))
-	parallel(ctx, o.Workers, o.Restarts, func(i int) {
-		out := &outcomes[i]
-		out.model, out.err = o.restart(ctx, i, start, d, data, advance)
-		if out.model != nil && o.Restarts > 1 {
-			out.loss = newSamples(validation, start.frame).meanLoss(out.model.net, o.Loss)
-		}
-		if !finite(out.loss) {
-			out.loss = math.Inf(1)
+	models, losses, errs := make([]*Model, o.Restarts), make([]float64, o.Restarts), make([]error, o.Restarts)
+	meter := &parallel.Meter{Report: o.Progress, Total: int64(o.Steps) * int64(o.Restarts)}
+	inParallel(ctx, o.Workers, o.Restarts, func(i int) {
+		models[i], errs[i] = o.restart(ctx, i, start, d, data, meter)
+		if models[i] != nil && o.Restarts > 1 {
+			losses[i] = newSamples(validation, start.frame).meanLoss(models[i].net, o.Loss)
 		}
 	})
-	var best outcome
-	for _, out := range outcomes {
-		if out.model != nil && (best.model == nil || out.loss < best.loss) {
-			best = out
+	var best *Model
+	least := math.Inf(1)
+	for i, m := range models {
+		if m != nil && finite(losses[i]) && losses[i] < least {
+			best, least = m, losses[i]
 		}
 	}
-	if best.model == nil {
-		return nil, cmp.Or(ctx.Err(), outcomes[0].err)
+	// If no loss is finite, the first network that did not diverge stands.
+	if best = cmp.Or(best, cmp.Or(models...)); best == nil {
+		return nil, cmp.Or(ctx.Err(), errs[0])
 	}
-	return best.model, ctx.Err()
-}
-
-// outcome is that of one restart, with its loss on the validation data.
-type outcome struct {
-	model *Model
-	loss  float64
-	err   error
+	return best, ctx.Err()
 }
 
 // restart trains network number i. If ctx ends, it returns the network so far with the error.
 func (o *Options) restart(ctx context.Context, i int, start *Model, d *Data, data *samples,
-	advance func(int)) (*Model, error) {
+	meter *parallel.Meter) (*Model, error) {
 	rng, net := rand.NewPCG(o.Seed, uint64(i)), start.net.Clone()
 	if o.Start == nil {
 		net.randomise(rand.New(rng))
@@ -101,11 +90,11 @@ func (o *Options) restart(ctx context.Context, i int, start *Model, d *Data, dat
 	if err != nil {
 		return nil, err
 	}
-	stopped := t.run(ctx, advance)
+	stopped := t.run(ctx, meter)
 	if errors.Is(stopped, ErrDiverged) {
 		return nil, stopped
 	}
-	m := &Model{frame: start.frame, net: net.compact()}
+	m := &Model{frame: start.frame, net: net.compact(0)}
 	if stopped == nil {
 		if err := m.checkConverged(d, o.Loss == nil); err != nil {
 			return nil, err
@@ -119,11 +108,8 @@ func (o *Options) startingModel(d *Data) (*Model, error) {
 	if o.Start != nil {
 		return o.Start, o.Start.accepts(d)
 	}
-	layers := o.allLayers()
-	if err := checkLayers(len(d.X[0]), layers); err != nil {
-		return nil, err
-	}
-	return &Model{frame: newFrame(d, o.Scaling, o.Output), net: newNetwork(len(d.X[0]), layers)}, nil
+	net, err := buildNetwork(len(d.X[0]), o.allLayers())
+	return &Model{frame: newFrame(d, o.Scaling, o.Output), net: net}, err
 }
 
 // aimAt starts the output at the mean of y. A ReLU that starts below zero has no
@@ -131,7 +117,7 @@ func (o *Options) startingModel(d *Data) (*Model, error) {
 func (n *Network) aimAt(y []float64) {
 	l := n.last()
 	if u := l.nodes[0].unit; u == Identity || u == ReLU {
-		mean, _ := moments(len(y), func(i int) float64 { return y[i] })
+		mean, _ := moments(y)
 		row := l.row(n.w, 0)
 		kernel.Scale(row, 0.5, row)
 		row[l.in] = mean
@@ -147,7 +133,7 @@ func (m *Model) checkConverged(d *Data, squared bool) error {
 		rows = append(rows, i)
 	}
 	e := score(m, d.Subset(rows))
-	_, spread := moments(len(d.Y), func(i int) float64 { return d.Y[i] })
+	_, spread := moments(d.Y)
 	if !finite(e.RMSE) || squared && e.RMSE > 10*max(spread, m.target.Scale) {
 		return fmt.Errorf("%w: the RMS error ends at %.3g, for a target that varies by %.3g; %s",
 			ErrDiverged, e.RMSE, spread, divergedAdvice)
@@ -155,30 +141,11 @@ func (m *Model) checkConverged(d *Data, squared bool) error {
 	return nil
 }
 
-// parallel calls job(0) to job(n-1), starting none after ctx has ended.
-func parallel(ctx context.Context, workers, n int, job func(int)) {
-	var next atomic.Int64
-	var wg sync.WaitGroup
-	for range min(cmp.Or(workers, runtime.GOMAXPROCS(0)), n) {
-		wg.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				job(i)
-			}
-		})
-	}
-	wg.Wait()
-}
-
-// progressCounter returns a function that any goroutine may call to report work.
-func progressCounter(report func(done, total int64), total int64) func(int) {
-	var mu sync.Mutex
-	var done int64
-	return func(n int) {
-		if report != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			done += int64(n)
-			report(done, total)
-		}
-	}
+// inParallel calls job(0) to job(n-1), starting none after ctx has ended.
+func inParallel(ctx context.Context, workers, n int, job func(i int)) {
+	// The only error is that of ctx, which the callers look at themselves.
+	_ = parallel.For(ctx, workers, n, func(_, i int) error {
+		job(i)
+		return nil
+	})
 }

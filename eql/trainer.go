@@ -7,11 +7,12 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/facetwork/facetwork/internal/kernel"
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // recipe is how a network is trained. Minimize, Train and Search each write one.
@@ -135,7 +136,7 @@ func (t *trainer) differentiate(values []float64) (total float64) {
 		for k := range t.outputs {
 			t.outputs[k], t.slopes[k] = values[k*t.batch+i], 0
 		}
-		share := t.share * t.data.weight(r)
+		share := t.share * weightOf(t.data.weights, r)
 		total += share * loss(t.slopes, t.outputs, t.data.y[r*targets:][:targets])
 		for k, slope := range t.slopes {
 			values[k*t.batch+i] = share * slope
@@ -155,7 +156,7 @@ func (t *trainer) batchGradient() (loss float64) {
 			t.gradient(t.grad)
 		} else {
 			t.gradient(t.part)
-			floats.Add(t.grad, t.part)
+			kernel.Add(t.grad, t.part)
 		}
 	}
 	return loss
@@ -187,8 +188,7 @@ func (t *trainer) penalise() {
 }
 
 func (t *trainer) prune() {
-	t.keep = make([]float64, len(t.net.w))
-	kernel.Fill(t.keep, 1)
+	t.keep = slices.Repeat([]float64{1}, len(t.net.w))
 	t.net.eachWeight(func(i int) {
 		if math.Abs(t.net.w[i]) < t.Prune {
 			t.keep[i] = 0
@@ -197,19 +197,18 @@ func (t *trainer) prune() {
 	kernel.Mul(t.net.w, t.net.w, t.keep)
 }
 
-// run follows the schedule, telling advance of the steps it has made.
-func (t *trainer) run(ctx context.Context, advance func(steps int)) error {
-	const stretch = 128
-	for done := 0; done < t.Steps; {
-		n := min(stretch, t.Steps-done)
-		for range n {
-			if err := t.scheduledStep(done); err != nil {
+// run follows the schedule, and adds the steps that it makes to the meter.
+func (t *trainer) run(ctx context.Context, meter *parallel.Meter) error {
+	const stepsPerCheck = 128
+	for from := 0; from < t.Steps; from += stepsPerCheck {
+		to := min(from+stepsPerCheck, t.Steps)
+		for step := from; step < to; step++ {
+			if err := t.scheduledStep(step); err != nil {
 				return err
 			}
-			done++
 		}
-		advance(n)
-		if err := ctx.Err(); err != nil && done < t.Steps {
+		meter.Add(int64(to - from))
+		if err := ctx.Err(); err != nil && to < t.Steps {
 			return err
 		}
 	}

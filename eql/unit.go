@@ -75,17 +75,13 @@ var (
 			kernel.Scale(db, -1, db)
 		}}
 	// Sin is sin a.
-	Sin = &Unit{Name: "sin", Arity: 1,
-		Value: func(a, _ float64) float64 { return math.Sin(a) },
-		Slope: func(a, _ float64) (float64, float64) { return math.Cos(a), 0 },
-		LaTeX: `\sin\left({a}\right)`, Go: "math.Sin({a})",
-		batch: func(y, da, a []float64) { kernel.SinCos(y, da, a) }}
+	Sin = activation(Unit{Name: "sin", LaTeX: `\sin\left({a}\right)`, Go: "math.Sin({a})",
+		batch: func(y, da, a []float64) { kernel.SinCos(y, da, a) }},
+		math.Sin, func(a, _ float64) float64 { return math.Cos(a) })
 	// Cos is cos a.
-	Cos = &Unit{Name: "cos", Arity: 1,
-		Value: func(a, _ float64) float64 { return math.Cos(a) },
-		Slope: func(a, _ float64) (float64, float64) { return -math.Sin(a), 0 },
-		LaTeX: `\cos\left({a}\right)`, Go: "math.Cos({a})",
-		batch: func(y, da, a []float64) { kernel.SinCos(da, y, a); kernel.Scale(da, -1, da) }}
+	Cos = activation(Unit{Name: "cos", LaTeX: `\cos\left({a}\right)`, Go: "math.Cos({a})",
+		batch: func(y, da, a []float64) { kernel.SinCos(da, y, a); kernel.Scale(da, -1, da) }},
+		math.Cos, func(a, _ float64) float64 { return -math.Sin(a) })
 	// Exp is e to the power a.
 	Exp = activation(Unit{Name: "exp", LaTeX: `\exp\left({a}\right)`, Go: "math.Exp({a})",
 		batch: func(y, da, a []float64) { kernel.Exp(y, a); copy(da, y) }},
@@ -131,7 +127,7 @@ func BuiltinUnits() []*Unit { return append(slices.Clone(reserved), Arcsin, Arcc
 // reserved are the built-in units whose names no other unit may take.
 var reserved = []*Unit{Identity, Square, Product, Div, Sin, Cos, Exp, Log, Sqrt, ReLU, Sigmoid, Tanh}
 
-// activation completes a unit y = f(a) whose slope is cheapest to get from y.
+// activation completes a unit y = f(a), whose slope may be cheapest to get from y.
 func activation(u Unit, f func(float64) float64, slope func(a, y float64) float64) *Unit {
 	u.Arity = 1
 	u.Value = func(a, _ float64) float64 { return f(a) }

@@ -16,7 +16,7 @@ func (r *refiner) removals(e expr) []expr {
 			if len(rest) > 0 {
 				out = append(out, e.with(s.site, rest))
 			}
-			for _, c := range s.products[i].cells {
+			for _, c := range s.products[i].atoms {
 				mean := stat.Mean(c.value, nil)
 				out = append(out, e.with(s.site, rest, t.times(c.to(-c.power)).expr().times(mean)))
 			}
@@ -25,13 +25,13 @@ func (r *refiner) removals(e expr) []expr {
 	return out
 }
 
-// lookalikes returns variants of e in which one function or bracket gives way to
+// substitutes returns variants of e in which one function or bracket gives way to
 // another that is much the same on the data. Dropping constants cannot do that.
-func (r *refiner) lookalikes(e expr) []expr {
+func (r *refiner) substitutes(e expr) []expr {
 	const alike = 0.97 // the share of the variance that a stand-in must explain
 	var out []expr
 	r.tape.load(e, r.some, frozen)
-	for _, c := range r.tape.cells {
+	for _, c := range r.tape.atoms {
 		if c.atom.unit == Identity {
 			continue
 		}
@@ -43,7 +43,7 @@ func (r *refiner) lookalikes(e expr) []expr {
 		}
 		arg, z := c.atom.args[0], c.args[0].value
 		try(arg, z)
-		for _, other := range r.tape.cells {
+		for _, other := range r.tape.atoms {
 			if other != c {
 				try(other.atom.expr(), other.value)
 			}
@@ -76,7 +76,7 @@ func (r *refiner) otherPowers(f factor) []expr {
 	case f.unit == Exp:
 		small = f.args[0].times(f.power)
 	case f.unit == Identity && len(f.args[0]) == 2:
-		products := r.tape.cell(f.atom).args[0].products
+		products := r.tape.atomNode(f.atom).args[0].products
 		s, t := f.args[0][0], f.args[0][1]
 		if math.Abs(s.c)*rms(products[0].value) < math.Abs(t.c)*rms(products[1].value) {
 			s, t = t, s

@@ -96,11 +96,10 @@ const fewConstants = 8
 func (r *refiner) exact(e expr, on *rows) bool {
 	const epsilon = 0x1p-52
 	t := &r.tape
-	t.load(e, on, frozen)
+	values, n := slices.Clone(t.evaluate(e, on)), len(on.y)
 	if !(t.mse <= 1e-6*r.variance+r.floor) {
 		return false
 	}
-	values, n := slices.Clone(t.top().value), len(on.y)
 	// Arithmetic errs in proportion to the terms that it adds, not to their sum.
 	arithmetic, written := make([]float64, n), make([]float64, n)
 	t.backward()
@@ -117,13 +116,11 @@ func (r *refiner) exact(e expr, on *rows) bool {
 		if r.roundings[j].digits == 0 && c.Origin == 0 {
 			continue
 		}
-		moved := on.part(0, n)
-		moved.x[j] = slices.Clone(on.x[j])
+		moved := on.withOwnColumn(j)
 		for i, x := range on.x[j] {
 			moved.x[j][i] += r.roundings[j].of(x+c.Origin) + 2*epsilon*math.Abs(c.Origin)
 		}
-		t.load(e, moved, frozen)
-		for i, v := range t.top().value {
+		for i, v := range t.evaluate(e, moved) {
 			written[i] += math.Abs(v - values[i])
 		}
 	}
@@ -150,12 +147,12 @@ const significant = 4.5
 // structured reports whether the residuals of e are more than noise: whether those
 // of neighbouring rows are alike, or a term or factor more would remove many of them.
 func (r *refiner) structured(e expr) bool {
-	var miss, values []float64
+	var residuals, values []float64
 	for _, set := range []*rows{r.few, r.held} {
-		r.tape.load(e, set, frozen)
-		miss, values = append(miss, r.tape.miss...), append(values, r.tape.top().value...)
+		values = append(values, r.tape.evaluate(e, set)...)
+		residuals = append(residuals, r.tape.residuals...)
 	}
-	scores := normalScores(miss)
+	scores := normalScores(residuals)
 	if alike(scores, chain(values)) {
 		return true
 	}
@@ -172,21 +169,21 @@ func (r *refiner) structured(e expr) bool {
 	if len(columns) > 1 && alike(scores, neighbours(columns)) {
 		return true
 	}
-	_, places, _ := r.survey(e, r.few)
+	scan, places, _ := r.scanPlaces(e, r.few)
 	return slices.ContainsFunc(places, func(p *place) bool {
-		if p.leads == nil {
+		if p.corrections == nil {
 			return false
 		}
-		// The lead is the best of many monomials, and of far more if there are many inputs.
-		choices := p.leads[0].degree() * max(0, math.Log(float64(len(r.vars))/mostExponents))
-		return r.robustScore(p) > math.Sqrt((significant+1)*(significant+1)+2*choices)
+		// The correction is the best of many monomials, and of far more if there are many inputs.
+		choices := p.corrections[0].degree() * max(0, math.Log(float64(len(r.vars))/mostExponents))
+		return scan.robustScore(p) > math.Sqrt((significant+1)*(significant+1)+2*choices)
 	})
 }
 
-// robustScore returns the z-score of the best lead at p, with the variance taken
+// robustScore returns the z-score of the best correction at p, with the variance taken
 // row by row (White 1980), so that uneven noise does not pass for structure.
-func (r *refiner) robustScore(p *place) float64 {
-	s, v := p.scanner, p.scanner.values(p.leads[0].term)
+func (s *scanner) robustScore(p *place) float64 {
+	v := s.values(p.corrections[0].term)
 	kernel.Mul(v, v, p.sensitivity)
 	s.orthogonalise(v)
 	total := kernel.Dot(v, s.residual())

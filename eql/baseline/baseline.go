@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 
 	"github.com/facetwork/facetwork/eql"
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // Options sets up the learners. Each reads the fields that name it; the zero value
@@ -49,19 +49,12 @@ func prepare(ctx context.Context, d *eql.Data, opts *Options) (Options, error) {
 
 // prepareWeighted checks the arguments of a learner, and fills in the defaults.
 func prepareWeighted(ctx context.Context, d *eql.Data, opts *Options) (Options, error) {
-	var o Options
-	if opts != nil {
-		o = *opts
-	}
+	o := *cmp.Or(opts, new(Options))
 	if min(o.Neighbours, o.Trees, o.MinLeaf, o.Classes, o.Steps, o.Folds, o.Workers) < 0 {
 		return o, errors.New("baseline: an option is negative")
 	}
 	o.Neighbours, o.Trees, o.MinLeaf = cmp.Or(o.Neighbours, 5), cmp.Or(o.Trees, 35), cmp.Or(o.MinLeaf, 1)
 	o.Classes, o.Steps, o.Folds = cmp.Or(o.Classes, 64), cmp.Or(o.Steps, 100000), cmp.Or(o.Folds, 10)
-	o.Workers = cmp.Or(o.Workers, runtime.GOMAXPROCS(0))
-	if o.Progress == nil {
-		o.Progress = func(_, _ int64) {}
-	}
 	return o, cmp.Or(d.Validate(), ctx.Err())
 }
 
@@ -117,6 +110,7 @@ func CrossValidate(ctx context.Context, d *eql.Data, learn Learner, opts *Option
 	order := rand.New(rand.NewPCG(o.Seed, math.MaxUint64)).Perm(n)
 	v, quiet := &Validation{Predicted: make([]float64, n)}, o
 	quiet.Progress = nil
+	meter := parallel.Meter{Report: o.Progress, Total: int64(o.Folds)}
 	for k := range o.Folds {
 		lo, hi := k*n/o.Folds, (k+1)*n/o.Folds
 		p, err := learn(ctx, d.Subset(slices.Concat(order[:lo], order[hi:])), &quiet)
@@ -136,7 +130,7 @@ func CrossValidate(ctx context.Context, d *eql.Data, learn Learner, opts *Option
 			return nil, err
 		}
 		v.Folds = append(v.Folds, e)
-		o.Progress(int64(k+1), int64(o.Folds))
+		meter.Add(1)
 	}
 	v.Overall, err = eql.Compare(d.Y, v.Predicted)
 	return v, err

@@ -93,7 +93,8 @@ func TestCARTAgainstBruteForce(t *testing.T) {
 					sides[x[j] <= float64(cut)] = append(sides[x[j] <= float64(cut)], d.Y[i])
 				}
 				if a, b := sides[true], sides[false]; min(len(a), len(b)) >= 11 {
-					least = min(least, floats.Dot(d.Y, d.Y)-math.Pow(floats.Sum(a), 2)/float64(len(a))-math.Pow(floats.Sum(b), 2)/float64(len(b)))
+					explained := math.Pow(floats.Sum(a), 2)/float64(len(a)) + math.Pow(floats.Sum(b), 2)/float64(len(b))
+					least = min(least, floats.Dot(d.Y, d.Y)-explained)
 				}
 			}
 		}

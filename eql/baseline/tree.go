@@ -6,11 +6,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/facetwork/facetwork/eql"
+	"github.com/facetwork/facetwork/internal/parallel"
 )
 
 // CART grows one regression tree, each split being the one that most reduces the
@@ -38,22 +36,14 @@ func ExtraTrees(ctx context.Context, d *eql.Data, opts *Options) (eql.Predictor,
 	}
 	columns := transpose(d.X)
 	f := &forest{len(columns), make([]tree, o.Trees)}
-	var jobs errgroup.Group
-	var mu sync.Mutex
-	var done int64
-	jobs.SetLimit(o.Workers)
-	for i := range f.trees {
-		jobs.Go(func() (err error) {
-			g := grower{columns: columns, y: d.Y, minLeaf: o.MinLeaf, rng: rand.New(rand.NewPCG(o.Seed, uint64(i)))}
-			f.trees[i], err = g.grow(ctx, g.randomCut)
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			o.Progress(done, int64(o.Trees))
-			return err
-		})
-	}
-	if err := jobs.Wait(); err != nil {
+	meter := parallel.Meter{Report: o.Progress, Total: int64(o.Trees)}
+	err = parallel.For(ctx, o.Workers, o.Trees, func(_, i int) (err error) {
+		defer meter.Add(1)
+		g := grower{columns: columns, y: d.Y, minLeaf: o.MinLeaf, rng: rand.New(rand.NewPCG(o.Seed, uint64(i)))}
+		f.trees[i], err = g.grow(ctx, g.randomCut)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	return f, nil

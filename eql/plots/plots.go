@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image/color"
@@ -31,8 +32,8 @@ type Options struct {
 // Formats returns the formats that Write knows.
 func Formats() []string { return []string{"png", "svg", "pdf"} }
 
-// maxPoints is the most points drawn of one data set.
-const maxPoints = 2000
+// maxPoints is the most points drawn of one data set, and maxTitle the most letters of the formula.
+const maxPoints, maxTitle = 2000, 140
 
 var (
 	blue   = color.NRGBA{0, 114, 178, 255}
@@ -51,13 +52,8 @@ type series struct {
 // the data d (or its curve, if it has one input), its residuals, and the error of
 // each formula in r's table against its size.
 func Write(w io.Writer, r *eql.Result, d *eql.Data, opts *Options) error {
-	var o Options
-	if opts != nil {
-		o = *opts
-	}
-	if o.Format == "" {
-		o.Format = "png"
-	}
+	o := *cmp.Or(opts, new(Options))
+	o.Format = cmp.Or(o.Format, "png")
 	if !slices.Contains(Formats(), o.Format) {
 		return fmt.Errorf("plots: the format %q is not one of %q", o.Format, Formats())
 	}
@@ -73,30 +69,24 @@ func Write(w io.Writer, r *eql.Result, d *eql.Data, opts *Options) error {
 			return err
 		}
 	}
-	fit, err1 := fitPanel(r.Best.Model, sets)
-	residuals, err2 := residualPanel(r.Best.Model, sets)
-	sizes, err3 := sizePanel(r)
-	canvas, err4 := draw.NewFormattedCanvas(36*vg.Centimeter, 12.5*vg.Centimeter, o.Format)
-	if err := errors.Join(err1, err2, err3, err4); err != nil {
+	canvas, err := draw.NewFormattedCanvas(36*vg.Centimeter, 12.5*vg.Centimeter, o.Format)
+	if err != nil {
 		return err
 	}
-	page, heading := draw.New(canvas), fit.Title.TextStyle
+	panels := []*plot.Plot{fitPanel(r.Best.Model, sets), residualPanel(r.Best.Model, sets), sizePanel(r)}
+	page, heading := draw.New(canvas), panels[0].Title.TextStyle
 	heading.Font.Size = 15
 	title := r.Best.Model.Target() + " = " + r.Best.Formula.String()
-	page.FillText(heading, vg.Point{X: page.Center().X, Y: page.Max.Y - 8}, fmt.Sprintf("%.140s", title)+ellipsis(title, 140))
+	if letters := []rune(title); len(letters) > maxTitle {
+		title = string(letters[:maxTitle]) + " …"
+	}
+	page.FillText(heading, vg.Point{X: page.Center().X, Y: page.Max.Y - 8}, title)
 	tiles := draw.Tiles{Rows: 1, Cols: 3, PadX: 24, PadTop: 38, PadBottom: 8, PadLeft: 8, PadRight: 16}
-	for i, panel := range []*plot.Plot{fit, residuals, sizes} {
+	for i, panel := range panels {
 		panel.Draw(tiles.At(page, i, 0))
 	}
-	_, err := canvas.WriteTo(w)
+	_, err = canvas.WriteTo(w)
 	return err
-}
-
-func ellipsis(s string, limit int) string {
-	if len([]rune(s)) > limit {
-		return " …"
-	}
-	return ""
 }
 
 func newPanel(title, x, y string) *plot.Plot {
@@ -111,7 +101,7 @@ func newPanel(title, x, y string) *plot.Plot {
 func drawable(v float64) bool { return math.Abs(v) <= 10*eql.MaxValue }
 
 // scatter adds a point for evenly spaced rows of each set.
-func scatter(p *plot.Plot, sets []series, point func(x []float64, y float64) plotter.XY) error {
+func scatter(p *plot.Plot, sets []series, point func(x []float64, y float64) plotter.XY) {
 	for _, s := range sets {
 		var points plotter.XYs
 		for i := 0; i < len(s.data.X); i += (len(s.data.X)-1)/maxPoints + 1 {
@@ -119,11 +109,7 @@ func scatter(p *plot.Plot, sets []series, point func(x []float64, y float64) plo
 				points = append(points, xy)
 			}
 		}
-		dots, err := plotter.NewScatter(points)
-		if err != nil {
-			return err
-		}
-		dots.GlyphStyle = draw.GlyphStyle{Color: s.colour, Radius: 2.5, Shape: draw.CircleGlyph{}}
+		dots := glyphs(points, s.colour, 2.5, draw.CircleGlyph{})
 		key := *dots
 		if len(points) > 200 {
 			s.colour.A = 130
@@ -134,7 +120,10 @@ func scatter(p *plot.Plot, sets []series, point func(x []float64, y float64) plo
 			p.Legend.Add(s.name, &key)
 		}
 	}
-	return nil
+}
+
+func glyphs(points plotter.XYs, colour color.Color, radius vg.Length, shape draw.GlyphDrawer) *plotter.Scatter {
+	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: shape}}
 }
 
 // curve adds the graph of f over the panel's range, broken where f is undefined
@@ -155,35 +144,32 @@ func curve(p *plot.Plot, f func(float64) float64) {
 	}
 }
 
-func fitPanel(m *eql.Model, sets []series) (*plot.Plot, error) {
+func fitPanel(m *eql.Model, sets []series) *plot.Plot {
 	if inputs := m.Inputs(); len(inputs) == 1 {
 		p := newPanel("Data and formula", inputs[0], m.Target())
-		err := scatter(p, sets, func(x []float64, y float64) plotter.XY { return plotter.XY{X: x[0], Y: y} })
+		scatter(p, sets, func(x []float64, y float64) plotter.XY { return plotter.XY{X: x[0], Y: y} })
 		curve(p, func(x float64) float64 { return m.Predict([]float64{x}) })
-		leaveRoom(p)
-		return p, err
+		return withRoom(p)
 	}
 	p := newPanel("Predicted against actual", "actual "+m.Target(), "predicted "+m.Target())
-	err := scatter(p, sets, func(x []float64, y float64) plotter.XY { return plotter.XY{X: y, Y: m.Predict(x)} })
+	scatter(p, sets, func(x []float64, y float64) plotter.XY { return plotter.XY{X: y, Y: m.Predict(x)} })
 	curve(p, func(y float64) float64 { return y })
-	leaveRoom(p)
-	return p, err
+	return withRoom(p)
 }
 
-func residualPanel(m *eql.Model, sets []series) (*plot.Plot, error) {
+func residualPanel(m *eql.Model, sets []series) *plot.Plot {
 	p := newPanel("Residuals", "predicted "+m.Target(), "actual − predicted")
-	err := scatter(p, sets, func(x []float64, y float64) plotter.XY {
+	scatter(p, sets, func(x []float64, y float64) plotter.XY {
 		predicted := m.Predict(x)
 		return plotter.XY{X: predicted, Y: y - predicted}
 	})
 	curve(p, func(float64) float64 { return 0 })
-	leaveRoom(p)
-	return p, err
+	return withRoom(p)
 }
 
-// leaveRoom frees the top of a panel for the legend, and widens a range so narrow
+// withRoom frees the top of a panel for the legend, and widens a range so narrow
 // that its ticks could not be told apart.
-func leaveRoom(p *plot.Plot) {
+func withRoom(p *plot.Plot) *plot.Plot {
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		if a.Min > a.Max {
 			a.Min, a.Max = 0, 0
@@ -193,33 +179,30 @@ func leaveRoom(p *plot.Plot) {
 		}
 	}
 	p.Y.Max += 0.12 * (p.Y.Max - p.Y.Min)
+	return p
 }
 
-func sizePanel(r *eql.Result) (*plot.Plot, error) {
+func sizePanel(r *eql.Result) *plot.Plot {
 	p := newPanel("Error against size", "size of the formula", "RMS error on held-out rows")
 	p.Legend.Left = false
 	// An exact fit has no place on a logarithmic axis.
 	floor := max(1e-16*r.Table[0].Validation.RMSE, 1e-100)
-	point := func(c eql.Candidate) plotter.XY {
-		return plotter.XY{X: float64(c.Formula.Size()), Y: math.Log10(max(c.Validation.RMSE, floor))}
+	points := func(candidates ...eql.Candidate) (xys plotter.XYs) {
+		for _, c := range candidates {
+			if y := math.Log10(max(c.Validation.RMSE, floor)); drawable(y) {
+				xys = append(xys, plotter.XY{X: float64(c.Formula.Size()), Y: y})
+			}
+		}
+		return xys
 	}
-	var points plotter.XYs
-	for _, c := range r.Table {
-		points = append(points, point(c))
-	}
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, err
-	}
-	line.Color, line.StepStyle = blue, plotter.PostStep
-	dots.GlyphStyle = draw.GlyphStyle{Color: blue, Radius: 2.5, Shape: draw.CircleGlyph{}}
-	chosen := &plotter.Scatter{XYs: plotter.XYs{point(r.Best)}, GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 6, Shape: draw.RingGlyph{}}}
-	p.Add(line, dots, chosen)
+	table, chosen := points(r.Table...), glyphs(points(r.Best), color.Black, 6, draw.RingGlyph{})
+	line := &plotter.Line{XYs: table, StepStyle: plotter.PostStep, LineStyle: draw.LineStyle{Color: blue, Width: 1}}
+	p.Add(line, glyphs(table, blue, 2.5, draw.CircleGlyph{}), chosen)
 	p.Legend.Add("chosen", chosen)
 	p.X.Min, p.X.Max = 0, max(p.X.Max+2, 5)
 	p.Y.Min, p.Y.Max = p.Y.Min-0.3, p.Y.Max+0.3
 	p.Y.Tick.Marker = plot.TickerFunc(logTicks)
-	return p, nil
+	return p
 }
 
 // roundTicks labels the multiples of 1, 2 or 5 times a power of ten, so that zero

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,10 +24,7 @@ const (
 
 // Read reads a table.
 func Read(r io.Reader, opts *Options) (*Table, error) {
-	var o Options
-	if opts != nil {
-		o = *opts
-	}
+	o := cmp.Or(opts, new(Options))
 	if o.Decimal != 0 && o.Decimal != '.' && o.Decimal != ',' {
 		return nil, fmt.Errorf("the decimal mark must be a point or a comma, not %q", o.Decimal)
 	}

@@ -102,7 +102,8 @@ func (l *law) run(seed uint64, dir string) error {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	train, test := l.draw(rng, false), l.draw(rng, true)
 	if dir != "" {
-		return errors.Join(writeCSV(filepath.Join(dir, l.name+"-train.csv"), train), writeCSV(filepath.Join(dir, l.name+"-test.csv"), test))
+		stem := filepath.Join(dir, l.name)
+		return errors.Join(writeCSV(stem+"-train.csv", train), writeCSV(stem+"-test.csv", test))
 	}
 	start := time.Now()
 	result, err := eql.Search(context.Background(), train, &eql.SearchOptions{Seed: seed})
@@ -110,7 +111,8 @@ func (l *law) run(seed uint64, dir string) error {
 		return err
 	}
 	e, err := eql.Score(result.Best.Model, test)
-	fmt.Printf("%-9s seed %d  %5.1f s  noise %-4g  RMS outside %-8.3g  %v\n", l.name, seed, time.Since(start).Seconds(), l.noise, e.RMSE, result.Best.Formula)
+	fmt.Printf("%-9s seed %d  %5.1f s  noise %-4g  RMS outside %-8.3g  %v\n",
+		l.name, seed, time.Since(start).Seconds(), l.noise, e.RMSE, result.Best.Formula)
 	return err
 }
 

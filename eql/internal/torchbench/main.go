@@ -58,7 +58,8 @@ func timeEQL(batch, steps int) (run, error) {
 }
 
 func timeTorch(python string, batch, steps int) (r run, version string, err error) {
-	cmd := exec.Command(python, "-c", script, strconv.Itoa(rows), strconv.Itoa(batch), strconv.Itoa(steps), strconv.Itoa(rounds))
+	cmd := exec.Command(python, "-c", script,
+		strconv.Itoa(rows), strconv.Itoa(batch), strconv.Itoa(steps), strconv.Itoa(rounds))
 	cmd.Env, cmd.Stderr = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {

@@ -11,14 +11,15 @@ import (
 	"github.com/facetwork/facetwork/internal/kernel"
 )
 
-// sprout is a change to the parent, and the share of the squared error that it is
+// extension is a change to the parent, and the share of the squared error that it is
 // expected to remove. It is built only if it is among the best of its kind.
-type sprout struct {
+type extension struct {
+	kind  kind
 	share float64
 	build func() expr
 }
 
-// kind tells apart the sprouts that should not crowd each other out.
+// kind tells apart the extensions that should not crowd each other out.
 type kind struct {
 	unit  *Unit
 	form  int
@@ -35,35 +36,38 @@ const (
 	replaced        // as a factor u(z) that changes sign
 )
 
-// nursery keeps the best sprout of each kind.
-type nursery struct {
-	kinds   []kind
-	sprouts []sprout
+// bestOfKinds holds the best extension of each kind.
+type bestOfKinds []extension
+
+// rival returns the place of the extension of a kind, or -1.
+func (b bestOfKinds) rival(k kind) int {
+	return slices.IndexFunc(b, func(e extension) bool { return e.kind == k })
 }
 
-func (n *nursery) wants(k kind, share float64) bool {
-	i := slices.Index(n.kinds, k)
-	return share > 0 && (i < 0 || share > n.sprouts[i].share)
+func (b bestOfKinds) wants(k kind, share float64) bool {
+	i := b.rival(k)
+	return share > 0 && (i < 0 || share > b[i].share)
 }
 
-func (n *nursery) put(k kind, s sprout) {
-	if i := slices.Index(n.kinds, k); i >= 0 {
-		n.sprouts[i] = s
-		return
+func (b *bestOfKinds) put(k kind, share float64, build func() expr) {
+	if i := b.rival(k); i >= 0 {
+		(*b)[i] = extension{k, share, build}
+	} else {
+		*b = append(*b, extension{k, share, build})
 	}
-	n.kinds, n.sprouts = append(n.kinds, k), append(n.sprouts, s)
 }
 
-func bestSprouts(sprouts []sprout, n int) []expr {
-	slices.SortStableFunc(sprouts, func(a, b sprout) int { return cmp.Compare(b.share, a.share) })
+// buildBest builds the n extensions that gain most.
+func buildBest(extensions []extension, n int) []expr {
+	slices.SortStableFunc(extensions, func(a, b extension) int { return cmp.Compare(b.share, a.share) })
 	var out []expr
-	for _, s := range sprouts[:min(n, len(sprouts))] {
+	for _, s := range extensions[:min(n, len(extensions))] {
 		out = append(out, s.build())
 	}
 	return out
 }
 
-// arguments returns the monomials on which to try functions at p. A lead shows
+// arguments returns the monomials on which to try functions at p. A correction shows
 // in which ratio or product the variables enter, but not to which power.
 func (s *scanner) arguments(p *place, explore bool) []term {
 	var out []term
@@ -73,14 +77,14 @@ func (s *scanner) arguments(p *place, explore bool) []term {
 			out = append(out, t)
 		}
 	}
-	pick := func(leads []lead) []lead {
+	pick := func(corrections []correction) []correction {
 		if explore {
-			leads = slices.Clone(leads)
-			s.rng.Shuffle(len(leads), func(i, j int) { leads[i], leads[j] = leads[j], leads[i] })
+			corrections = slices.Clone(corrections)
+			s.rng.Shuffle(len(corrections), func(i, j int) { corrections[i], corrections[j] = corrections[j], corrections[i] })
 		}
-		return leads[:min(2, len(leads))]
+		return corrections[:min(2, len(corrections))]
 	}
-	for i, l := range slices.Concat(pick(s.monomials(p.sensitivity, s.steps[:s.plainSteps])), pick(p.leads)) {
+	for i, l := range slices.Concat(pick(s.monomials(p.sensitivity, s.steps[:s.plainSteps])), pick(p.corrections)) {
 		add(l.term)
 		if i > 0 || p.index == newTerm {
 			continue
@@ -118,7 +122,7 @@ func scales(values []float64) []float64 {
 }
 
 // units tries each unit at p, on the argument m at several scales.
-func (s *scanner) units(p *place, m term, best *nursery) {
+func (s *scanner) units(p *place, m term, best *bestOfKinds) {
 	values := s.values(m)
 	z, y, slope, g, v := s.vector(), s.vector(), s.vector(), s.vector(), s.vector()
 	shifted := s.vector()
@@ -165,24 +169,24 @@ func (s *scanner) units(p *place, m term, best *nursery) {
 }
 
 // asTerm tries adding a multiple of the function with the values y.
-func (s *scanner) asTerm(p *place, u *Unit, build func() expr, y, v []float64, best *nursery) {
+func (s *scanner) asTerm(p *place, u *Unit, build func() expr, y, v []float64, best *bestOfKinds) {
 	kernel.Mul(v, y, p.sensitivity)
 	multiple, share := s.gain(v)
 	if k := (kind{u, added, 0}); best.wants(k, share) {
 		mean := stat.Mean(y, nil)
-		best.put(k, sprout{share, func() expr {
+		best.put(k, share, func() expr {
 			g := sum(build().times(multiple), constant(-multiple*mean))
 			if p.index == newTerm {
 				return s.plus(p, g)
 			}
 			return s.times(p, sum(constant(1), g))
-		}})
+		})
 	}
 }
 
 // asFactor tries multiplying a term by powers of the function with the values g.
 // To first order a power q adds q·ln|g| times the term.
-func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, best *nursery) {
+func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, best *bestOfKinds) {
 	side := sign(g)
 	if side == 0 {
 		kernel.Mul(v, g, p.sensitivity)
@@ -190,7 +194,7 @@ func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, 
 		k.power = 1
 		k.form += replaced
 		if best.wants(k, share) {
-			best.put(k, sprout{share, func() expr { return s.times(p, build().times(multiple)) }})
+			best.put(k, share, func() expr { return s.times(p, build().times(multiple)) })
 		}
 		return
 	}
@@ -200,13 +204,13 @@ func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, 
 	kernel.Mul(v, log, p.sensitivity)
 	along, length := s.project(v)
 	powers := s.powers
-	switch best := math.Round(along / length); {
+	switch fitted := math.Round(along / length); {
 	case k.unit == Exp && k.form == alone:
 		powers = []float64{1}
 	case k.unit != Identity:
 		powers = []float64{1, -1, 2}
-		if math.Abs(best) <= 4 && best != 0 && !slices.Contains(powers, best) {
-			powers = append(powers, best)
+		if math.Abs(fitted) <= 4 && fitted != 0 && !slices.Contains(powers, fitted) {
+			powers = append(powers, fitted)
 		}
 	}
 	for _, q := range powers {
@@ -216,9 +220,11 @@ func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, 
 		k.power = q
 		if share := (2*q*along - q*q*length) / s.left; best.wants(k, share) {
 			log := append(s.vector()[:0], log...)
-			best.put(k, sprout{share, func() expr {
-				return s.times(p, mul(power(build().times(side), q), expr{s.trend(log, p.sensitivity).to(-q)}))
-			}})
+			best.put(k, share, func() expr {
+				// Dividing by the power law nearest to the factor keeps the term's trend as it was.
+				trend := s.trend(log, p.sensitivity)
+				return s.times(p, mul(power(build().times(side), q), expr{trend.to(-q)}))
+			})
 		}
 	}
 }
@@ -227,11 +233,8 @@ func (s *scanner) asFactor(p *place, k kind, build func() expr, g, v []float64, 
 // on the rows to which the weights give most say.
 func (s *scanner) trend(log, weights []float64) term {
 	var vars []*atom
-	if s.realPowers() {
-		vars = s.positives()
-	}
-	if len(vars) > mostExponents {
-		vars = nil
+	if s.realPowers() && len(s.positives) <= mostExponents {
+		vars = s.positives
 	}
 	return powerLaw(s.rows, vars, log, weights)
 }
@@ -264,7 +267,7 @@ func (s *scanner) wrappings() []expr {
 
 // wrappedVariables returns the parent with a sine in place of one variable in a term
 // of the sum. It leaves out positive variables, whose free powers bend them as well.
-func (s *scanner) wrappedVariables(sum *series) []expr {
+func (s *scanner) wrappedVariables(sum *sumNode) []expr {
 	var out []expr
 	for i, t := range sum.sum {
 		for j, f := range t.factors {
@@ -278,28 +281,28 @@ func (s *scanner) wrappedVariables(sum *series) []expr {
 	return out
 }
 
-// sprouts returns the most promising formulas one step larger than the parent.
-func (s *scanner) sprouts(places []*place, explore bool) []expr {
-	var terms, factors, units []sprout
+// extensions returns the most promising formulas one step larger than the parent.
+func (s *scanner) extensions(places []*place, explore bool) []expr {
+	var terms, factors, units []extension
 	for _, p := range places {
-		for _, l := range p.leads[:min(3, len(p.leads))] {
-			terms = append(terms, sprout{l.share, func() expr { return s.plus(p, l.expr()) }})
+		for _, l := range p.corrections[:min(3, len(p.corrections))] {
+			terms = append(terms, extension{share: l.share, build: func() expr { return s.plus(p, l.expr()) }})
 			if p.index != newTerm && l.factors != nil {
-				factors = append(factors, sprout{l.share, func() expr {
+				factors = append(factors, extension{share: l.share, build: func() expr {
 					return s.times(p, expr{term{1 / rms(s.values(l.monomial())), l.factors}})
 				}})
 			}
 		}
 	}
-	slices.SortStableFunc(places, func(a, b *place) int { return cmp.Compare(b.promise(), a.promise()) })
+	slices.SortStableFunc(places, func(a, b *place) int { return cmp.Compare(b.bestShare(), a.bestShare()) })
 	for _, p := range places[:min(4, len(places))] {
 		for _, m := range s.arguments(p, explore) {
-			var best nursery
+			var best bestOfKinds
 			if len(s.allowed) > 0 {
 				s.units(p, m, &best)
 			}
-			units = append(units, best.sprouts...)
+			units = append(units, best...)
 		}
 	}
-	return slices.Concat(bestSprouts(terms, 10), bestSprouts(factors, 4), bestSprouts(units, 50), s.wrappings())
+	return slices.Concat(buildBest(terms, 10), buildBest(factors, 4), buildBest(units, 50), s.wrappings())
 }

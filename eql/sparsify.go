@@ -40,40 +40,41 @@ type weight struct{ layer, row, col int }
 
 func (n *Network) at(w weight) *float64 { return &n.layers[w.layer].row(n.w, w.row)[w.col] }
 
-// polisher fits some weights of a network by the Levenberg-Marquardt method.
-type polisher struct {
+// sparsifier fits some weights of a network by the Levenberg-Marquardt method.
+type sparsifier struct {
 	*pass
 	data *blocks
 	free []weight
 
 	normal
-	miss, jac, jacT, part []float64
+	residuals, jac, jacT, part []float64
 }
 
-func newPolisher(net *Network, free []weight, data *blocks) *polisher {
-	return &polisher{pass: newPass(net, data.batch), data: data, free: free, miss: make([]float64, data.batch)}
+func newSparsifier(net *Network, free []weight, data *blocks) *sparsifier {
+	return &sparsifier{pass: newPass(net, data.batch), data: data, free: free, residuals: make([]float64, data.batch)}
 }
 
 // run evaluates block i and returns its errors.
-func (p *polisher) run(i int) []float64 {
+func (p *sparsifier) run(i int) []float64 {
 	p.in[0] = p.data.x[i]
 	y := p.data.y[i]
-	return floats.SubTo(p.miss[:len(y)], p.forward()[:len(y)], y)
+	return floats.SubTo(p.residuals[:len(y)], p.forward()[:len(y)], y)
 }
 
 // error returns the mean squared error, or +Inf if a prediction is undefined.
-func (p *polisher) error() float64 {
+func (p *sparsifier) error() float64 {
 	total := 0.0
 	for i := range p.data.x {
-		miss := p.run(i)
-		if total += kernel.Dot(miss, miss); !finite(total) {
+		residuals := p.run(i)
+		total += kernel.Dot(residuals, residuals)
+		if !finite(total) {
 			return math.Inf(1)
 		}
 	}
 	return total / float64(p.data.rows)
 }
 
-func (p *polisher) linearise() {
+func (p *sparsifier) linearise() {
 	const band = 16 // rows of the triangle computed at once
 	k, n := len(p.free), p.batch
 	stride := (k + 7) &^ 7
@@ -81,16 +82,16 @@ func (p *polisher) linearise() {
 	p.mse = 0
 	p.jac, p.jacT, p.part = resize(p.jac, k*n), resize(p.jacT, stride*n), resize(p.part, band*stride)
 	for b := range p.data.x {
-		miss := p.run(b)
-		p.mse += kernel.Dot(miss, miss)
+		residuals := p.run(b)
+		p.mse += kernel.Dot(residuals, residuals)
 		counts := p.in[len(p.net.layers)]
 		clear(counts)
-		kernel.Fill(counts[:len(miss)], 1)
+		kernel.Fill(counts[:len(residuals)], 1)
 		p.backward(counts)
 		for i, w := range p.free {
 			row := p.jac[i*n:][:n]
 			kernel.Mul(row, p.delta[w.layer][w.row*n:], p.in[w.layer][w.col*n:])
-			p.grad[i] += kernel.Dot(miss, row)
+			p.grad[i] += kernel.Dot(residuals, row)
 		}
 		kernel.Transpose(k, n, p.jacT, stride, p.jac)
 		for top := 0; top < k; top += band {
@@ -108,7 +109,7 @@ func (p *polisher) linearise() {
 	kernel.Scale(p.hess, mean, p.hess)
 }
 
-func (p *polisher) weights() []float64 {
+func (p *sparsifier) weights() []float64 {
 	w := make([]float64, len(p.free))
 	for i, at := range p.free {
 		w[i] = *p.net.at(at)
@@ -116,7 +117,7 @@ func (p *polisher) weights() []float64 {
 	return w
 }
 
-func (p *polisher) setWeights(w []float64) {
+func (p *sparsifier) setWeights(w []float64) {
 	for i, at := range p.free {
 		*p.net.at(at) = w[i]
 	}
@@ -125,7 +126,7 @@ func (p *polisher) setWeights(w []float64) {
 // sparsify minimises ln(mse + floor) + strength·Σ√|w| on scaled data, and drops
 // the weights that reach zero. The root drives weights to zero much harder than
 // L1 does. Each step replaces it by the parabola that touches it from above.
-func (p *polisher) sparsify(steps int, strength float64) float64 {
+func (p *sparsifier) sparsify(steps int, strength float64) float64 {
 	const floor, zero = 1e-6, 1e-5
 	penalised := func(mse float64, weights []float64) float64 {
 		v := math.Log(mse + floor)

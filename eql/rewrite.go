@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// respellings returns other ways to write e, or nearly e, that may be shorter or
+// rewritings returns other ways to write e, or nearly e, that may be shorter or
 // lead somewhere else: with brackets opened or made, squares completed, and
 // angles halved.
-func respellings(e expr) []expr {
+func rewritings(e expr) []expr {
 	var out []expr
 	for _, s := range e.sites() {
 		for i, t := range s.sum {
 			for j, f := range t.factors {
-				for _, v := range respellFactor(f) {
+				for _, v := range rewriteFactor(f) {
 					out = append(out, e.with(s, s.sum.without(i), distribute(t.without(j).expr(), v)))
 				}
 			}
@@ -25,7 +25,7 @@ func respellings(e expr) []expr {
 	return out
 }
 
-func respellFactor(f factor) []expr {
+func rewriteFactor(f factor) []expr {
 	switch {
 	case f.unit == Identity && f.power == 1:
 		return []expr{f.args[0]}
@@ -48,13 +48,13 @@ func respellFactor(f factor) []expr {
 			power(apply(Log, inside.to(-1/k).expr()).times(-k), f.power),
 		}
 	case f.unit == Sin || f.unit == Cos:
-		return respellWave(f)
+		return rewriteSinusoid(f)
 	}
 	return nil
 }
 
-// respellWave applies the identities of trigonometry to a power of a sine or cosine.
-func respellWave(f factor) (out []expr) {
+// rewriteSinusoid applies the identities of trigonometry to a power of a sine or cosine.
+func rewriteSinusoid(f factor) (out []expr) {
 	angle := f.args[0]
 	if angle.isOnly(Arctan) {
 		tangent := angle[0].factors[0].args[0]
@@ -200,11 +200,11 @@ func squares(e expr) []expr {
 	return out
 }
 
-// shorten respells d for as long as that lowers its cost.
+// shorten rewrites d for as long as that lowers its cost.
 func (r *refiner) shorten(d draft) draft {
 	for range 12 {
 		best := d
-		for _, e := range respellings(d.e) {
+		for _, e := range rewritings(d.e) {
 			next := r.fit(e, freeCoefficients)
 			if r.misfit(next.mse) > r.misfit(d.mse)+d.length {
 				continue

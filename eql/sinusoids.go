@@ -20,7 +20,7 @@ type peak struct {
 	share     float64
 }
 
-// angles returns what a wave might run along, besides single variables: sums,
+// angles returns what a sinusoid might run along, besides single variables: sums,
 // differences, products and ratios of two or three variables, and the arguments
 // of the parent's functions. If there are many it returns a random choice.
 func (s *scanner) angles() []expr {
@@ -36,7 +36,7 @@ func (s *scanner) angles() []expr {
 		return []float64{1}
 	}
 	var out, triples []expr
-	for _, c := range s.tape.cells {
+	for _, c := range s.tape.atoms {
 		if c.atom.unit != Identity {
 			out = append(out, c.atom.args[0])
 		}
@@ -95,9 +95,9 @@ func (s *scanner) periodogram(angle expr, values []float64, top float64, places 
 	return peaks
 }
 
-// waves returns the parent with a sine added or multiplied in, at the frequencies
+// sinusoids returns the parent with a sine added or multiplied in, at the frequencies
 // where the residual has most power. Gradient descent finds one only from nearby.
-func (s *scanner) waves(places []*place) []expr {
+func (s *scanner) sinusoids(places []*place) []expr {
 	const kept, searched, turns = 4, 4, 16
 	if !s.allows(Sin) {
 		return nil
@@ -129,14 +129,14 @@ func (s *scanner) waves(places []*place) []expr {
 	for _, p := range peaks[:min(kept, len(peaks))] {
 		// The highest of some thousands of peaks is worth about 10 nats by chance.
 		if s.worth(min(p.share, 1)) > min(10, float64(s.n)/6) {
-			out = append(out, s.withWave(p)...)
+			out = append(out, s.withSinusoid(p)...)
 		}
 	}
 	return out
 }
 
-// withWave returns the parent with the wave of a peak, in amplitude and phase.
-func (s *scanner) withWave(p peak) []expr {
+// withSinusoid returns the parent with the sinusoid of a peak, in amplitude and phase.
+func (s *scanner) withSinusoid(p peak) []expr {
 	columns := s.tape.Take(2 * s.n)
 	sin, cos := columns[:s.n], columns[s.n:]
 	kernel.Scale(cos, p.frequency, p.values)

@@ -7,9 +7,9 @@ import (
 	"github.com/facetwork/facetwork/internal/kernel"
 )
 
-// envelope returns the power law that a plane through ln|y| suggests. Rows near
+// fittedPowerLaw returns the power law that a plane through ln|y| suggests. Rows near
 // zero have little say, so noise that takes a few across it does no harm.
-func (r *refiner) envelope() term {
+func (r *refiner) fittedPowerLaw() term {
 	n := len(r.few.y)
 	log, weights := make([]float64, n), make([]float64, n)
 	small := 0.05 * rms(r.few.y)
@@ -18,8 +18,7 @@ func (r *refiner) envelope() term {
 			log[i], weights[i] = math.Log(math.Abs(y)), math.Abs(y)/math.Hypot(y, small)
 		}
 	}
-	vars := r.positives()
-	law := powerLaw(r.few, vars[:min(len(vars), maxConstants/2, n/2)], log, weights)
+	law := powerLaw(r.few, r.positives[:min(len(r.positives), maxConstants/2, n/2)], log, weights)
 	law.c = math.Copysign(law.c, kernel.Dot(r.few.y, r.few.w))
 	return law
 }
@@ -86,8 +85,7 @@ func (r *refiner) transformed(f transform, outer term) {
 	if slices.ContainsFunc(f.needs, func(u *Unit) bool { return !r.allows(u) }) {
 		return
 	}
-	r.tape.load(expr{outer}, r.few, frozen)
-	scale := r.tape.top().value
+	scale := r.tape.evaluate(expr{outer}, r.few)
 	y, w := make([]float64, len(scale)), make([]float64, len(scale))
 	skipped := 0
 	for i := range y {
@@ -107,12 +105,12 @@ func (r *refiner) transformed(f transform, outer term) {
 	for i := range w {
 		w[i] = min(w[i], most)
 	}
-	inner := *r.searchData
-	inner.few = r.few.retarget(y, w)
-	inner.some = inner.few.part(0, someRows)
-	lane := &refiner{searchData: &inner, ctx: r.ctx, rng: r.rng, tape: r.tape, allowance: r.allowance}
-	forwards, backwards := lane.stepwise(), lane.quadratic(outer)
-	r.tape = lane.tape
+	inner, retargeted := *r.searchData, *r.few
+	retargeted.y, retargeted.w = y, w
+	inner.few, inner.some = &retargeted, retargeted.part(0, someRows)
+	sub := &refiner{searchData: &inner, ctx: r.ctx, rng: r.rng, tape: r.tape, allowance: r.allowance}
+	forwards, backwards := sub.stepwise(), sub.quadratic(outer)
+	r.tape = sub.tape
 	for _, d := range forwards {
 		r.keep(r.fit(mul(expr{outer}, f.back(d.e)), unnamed))
 	}
@@ -122,7 +120,7 @@ func (r *refiner) transformed(f transform, outer term) {
 		}
 		d = r.fit(mul(expr{outer}, f.back(d.e)), unnamed)
 		r.keep(d)
-		if d.mse < 1.5*r.bar && d.e.bulk() < 90 {
+		if d.mse < 1.5*r.bestMSE && d.e.idealLength() < 90 {
 			r.shorten(r.simplify(d))
 		}
 	}
@@ -148,10 +146,11 @@ func (r *refiner) quadratic(outer term) draft {
 func (r *refiner) stepwise() []draft {
 	d := r.fit(constant(rms(r.few.y)), linear)
 	sums := []draft{d}
-	for step, idle := 0, 0; step < 24 && idle < 3 && finite(d.mse) && d.mse > r.floor && d.e.size() < r.maxSize+10; step++ {
+	canGrow := func() bool { return finite(d.mse) && d.mse > r.floor && d.e.size() < r.maxSize+10 }
+	for step, idle := 0, 0; step < 24 && idle < 3 && canGrow(); step++ {
 		s := r.newScanner(d.e, r.few, linear)
 		s.addPairs([][]float64{r.few.w})
-		var best lead
+		var best correction
 		for _, l := range s.monomials(r.few.w, s.steps) {
 			if l.score > best.score || best.share == 0 {
 				best = l
