@@ -51,10 +51,10 @@ type annealer struct {
 	Anneal
 	*Turn
 	current, trial *Shape
-	hole           Hole
-	// level is the fitness of current, and unkept says that the turn does not have it.
+	deletion       Deletion
+	// level is the fitness of current, and ahead says that the turn does not have it.
 	level       float64
-	unkept      bool
+	ahead       bool
 	temperature float64
 	decades     float64
 	place       []float64
@@ -85,7 +85,7 @@ func (a *annealer) cool(hot, cold float64, rounds int) {
 		if round%renewal == renewal-1 {
 			a.refresh()
 		}
-		a.unkept = false
+		a.ahead = false
 		switch {
 		case a.flexible && a.Resize > 0 && a.Random.Float64() < a.Resize:
 			for range trials {
@@ -98,7 +98,7 @@ func (a *annealer) cool(hot, cold float64, rounds int) {
 			layer := a.game.layerOf(a.current, a.current.Vertex(v))
 			a.move(v, func(p []float64) { a.alongChords(p, v, layer, a.decades) })
 		}
-		if a.unkept && a.level == a.score {
+		if a.ahead && a.level == a.score {
 			a.Keep(a.current, a.level)
 		}
 	}
@@ -120,11 +120,11 @@ func (a *annealer) refresh() {
 
 // move tries vertex v in the places that step makes from where it is.
 func (a *annealer) move(v int, step func(p []float64)) {
-	if !a.hole.Open(a.Turn, a.current, v) {
+	if !a.deletion.Delete(a.Turn, a.current, v) {
 		return
 	}
 	for range trials {
-		if a.leave(v, step) && norm(a.place) <= a.reach && a.hole.Fill(a.trial, a.place) {
+		if a.leave(v, step) && norm(a.place) <= a.reach && a.deletion.Reinsert(a.trial, a.place) {
 			a.offer()
 		}
 	}
@@ -133,14 +133,14 @@ func (a *annealer) move(v int, step func(p []float64)) {
 // leave sets a.place to a step from vertex v. A discrete domain takes a short
 // step back to where it began, so steps are drawn until one leads elsewhere.
 func (a *annealer) leave(v int, step func(p []float64)) bool {
-	const fuse = 32
-	for range fuse {
+	const maxTries = 32
+	for range maxTries {
 		copy(a.place, a.current.Vertex(v))
 		step(a.place)
 		if a.game.Domain == nil {
 			return true
 		}
-		a.game.confine(a.place, a.hole.orbit.stabiliser)
+		a.game.confine(a.place, a.deletion.orbit.stabiliser)
 		if !slices.Equal(a.place, a.current.Vertex(v)) {
 			return true
 		}
@@ -158,8 +158,8 @@ func (a *annealer) offer() {
 		return
 	}
 	a.current, a.trial, a.level = a.trial, a.current, next
-	a.unkept = next <= a.score
-	if !a.unkept {
+	a.ahead = next <= a.score
+	if !a.ahead {
 		a.Keep(a.current, next)
 	}
 }
@@ -213,7 +213,7 @@ func (a *annealer) resize() {
 // polytope. A fitness that counts things hardly ever changes at each of three.
 func (a *annealer) continuous(v int) bool {
 	s := &a.shape
-	if !a.hole.Open(a.Turn, s, v) {
+	if !a.deletion.Delete(a.Turn, s, v) {
 		return false
 	}
 	from, free := s.Vertex(v), a.game.free()
@@ -226,7 +226,7 @@ func (a *annealer) continuous(v int) bool {
 			addScaled(a.place[:free], weight, s.Vertex(to))
 			addScaled(a.place[:free], -weight, from)
 		}
-		if !a.hole.Fill(a.trial, a.place) || !a.game.admits(a.trial) {
+		if !a.deletion.Reinsert(a.trial, a.place) || !a.game.admits(a.trial) {
 			return false
 		}
 		score := a.measure(a.fitness, a.trial)

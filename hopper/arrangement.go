@@ -5,9 +5,13 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/facetwork/facetwork/internal/bitset"
 )
 
-// maxPlanes is the fuse on an arrangement: past it, a random sample is kept.
+// maxPlanes bounds an arrangement: past it, a random sample is kept.
 const maxPlanes = 1 << 17
 
 // far is the distance of a plane that is never near a region.
@@ -29,21 +33,20 @@ type arrangement struct {
 
 func (a *arrangement) build(g *Game, s *Shape, random *rand.Rand) {
 	a.dim, a.free, a.through, a.layers = s.dim, g.free(), a.through[:0], g.layers(s)
-	n, count := s.NumVertices(), 1.0
-	for i := range s.dim {
-		count *= float64(n-i) / float64(i+1)
-	}
+	n := s.NumVertices()
+	sampled := combin.GeneralizedBinomial(float64(n), float64(s.dim)) > maxPlanes
 	add := func(mask uint64) {
 		if len(a.layers) == 1 || !slices.ContainsFunc(a.layers, func(layer uint64) bool { return mask&^layer == 0 }) {
 			a.through = append(a.through, mask)
 		}
 	}
-	if count <= maxPlanes {
-		for mask := range subsets(s.present, s.dim) {
-			add(mask)
+	if !sampled {
+		subset := make([]int, s.dim)
+		for all := combin.NewCombinationGenerator(n, s.dim); all.Next(); {
+			add(bitset.Mask(all.Combination(subset)))
 		}
 	}
-	for count > maxPlanes && len(a.through) < maxPlanes {
+	for sampled && len(a.through) < maxPlanes {
 		var mask uint64
 		for bits.OnesCount64(mask) < s.dim {
 			mask |= 1 << random.IntN(n)
@@ -92,35 +95,34 @@ func (a *arrangement) plane(i int) []float64 { return a.planes[i*(a.dim+1) : (i+
 // refine cuts the ball's region by any of the traces that passes within 0.8 of
 // its radius of the centre, until none does (Algorithm 1, lines 13 to 15).
 func refine(b *ball, traces []float64, random *rand.Rand) bool {
-	const fuse = 200
+	const maxCuts = 200
 	count := len(traces) / b.n
 	i, cuts := random.IntN(count), 0
 	for clean := 0; clean < count; clean++ {
-		if i++; i == count {
+		i++
+		if i == count {
 			i = 0
 		}
 		if trace := traces[i*b.n : (i+1)*b.n]; math.Abs(height(trace, b.centre())) < 0.8*b.radius() {
-			if cuts++; cuts > fuse || !b.cut(trace) {
+			if cuts == maxCuts || !b.cut(trace) {
 				return false
 			}
-			clean = 0
+			cuts, clean = cuts+1, 0
 		}
 	}
 	return true
 }
 
 // draw sets chosen to distinct indices, at random by weights whose running sums
-// are given. It reports false if the fuse blows.
+// are given. It reports false if that takes too many tries.
 func draw(chosen []int, sums []float64, random *rand.Rand) bool {
 	n := 0
-	for range 100 * len(chosen) {
+	for try := 0; n < len(chosen) && try < 100*len(chosen); try++ {
 		i, _ := slices.BinarySearch(sums, random.Float64()*sums[len(sums)-1])
 		if i < len(sums) && !slices.Contains(chosen[:n], i) {
 			chosen[n] = i
-			if n++; n == len(chosen) {
-				return true
-			}
+			n++
 		}
 	}
-	return false
+	return n == len(chosen)
 }

@@ -5,7 +5,8 @@ import "math"
 // A ball is the largest one inside a region, which is cut down a half-space at
 // a time. Its centre c and radius r maximise r under a.c + b - r >= 0 for each
 // half-space. That program is tiny, in floats, and re-solved after each cut, so
-// it has a dual simplex method of its own: a cut costs a pivot or two.
+// it has a dual simplex method of its own: a cut costs a pivot or two. The
+// module's LP has no objective, and BenchmarkBall compares this one with gonum's.
 type ball struct {
 	n       int       // the region's dimension plus 1
 	rows    []float64 // for each half-space: a, -1, b
@@ -17,9 +18,11 @@ type ball struct {
 
 func (b *ball) centre() []float64 { return b.at[:b.n-1] }
 func (b *ball) radius() float64   { return b.at[b.n-1] }
-func (b *ball) row(i int) []float64 {
-	return b.rows[i*(b.n+1) : (i+1)*(b.n+1)]
-}
+
+func (b *ball) row(i int) []float64 { return b.rows[i*(b.n+1):][:b.n+1] }
+
+// column returns column k of the inverse.
+func (b *ball) column(k int) []float64 { return b.inverse[k*b.n:][:b.n] }
 
 func (b *ball) push(plane []float64, sign float64) {
 	for _, a := range plane[:b.n-1] {
@@ -71,8 +74,8 @@ func (b *ball) inscribe(planes [][]float64) bool {
 // cut keeps the side of the plane that holds the centre.
 func (b *ball) cut(plane []float64) bool {
 	b.push(plane, math.Copysign(1, height(plane, b.centre())))
-	const fuse = 100
-	for range fuse {
+	const maxPivots = 100
+	for range maxPivots {
 		entering, worst := -1, -1e-9*b.radius()
 		for i := range len(b.rows) / (b.n + 1) {
 			if slack := height(b.row(i), b.at); slack < worst {
@@ -84,7 +87,7 @@ func (b *ball) cut(plane []float64) bool {
 		}
 		leaving, least := -1, math.Inf(1)
 		for k, x := range b.express(entering) {
-			if dual := -b.inverse[k*b.n+b.n-1]; x > flat && dual/x < least {
+			if dual := -b.column(k)[b.n-1]; x > flat && dual/x < least {
 				leaving, least = k, dual/x
 			}
 		}
@@ -100,19 +103,16 @@ func (b *ball) cut(plane []float64) bool {
 // express returns half-space i in terms of the basis, for pivot to use.
 func (b *ball) express(i int) []float64 {
 	for k := range b.scratch {
-		b.scratch[k] = dot(b.inverse[k*b.n:(k+1)*b.n], b.row(i))
+		b.scratch[k] = dot(b.column(k), b.row(i))
 	}
 	return b.scratch
 }
 
 func (b *ball) pivot(i, place int) {
-	column := b.inverse[place*b.n : (place+1)*b.n]
-	scale(column, 1/b.scratch[place])
+	scale(b.column(place), 1/b.scratch[place])
 	for k, x := range b.scratch {
 		if k != place {
-			for j, c := range column {
-				b.inverse[k*b.n+j] -= x * c
-			}
+			addScaled(b.column(k), -x, b.column(place))
 		}
 	}
 	b.basis[place] = i
@@ -121,9 +121,6 @@ func (b *ball) pivot(i, place int) {
 func (b *ball) solve() {
 	clear(b.at)
 	for k, i := range b.basis {
-		offset := b.row(i)[b.n]
-		for j := range b.at {
-			b.at[j] -= offset * b.inverse[k*b.n+j]
-		}
+		addScaled(b.at, -b.row(i)[b.n], b.column(k))
 	}
 }

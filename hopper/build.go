@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/internal/bitset"
 )
 
 // Build sets s to the hull of at most [MaxVertices] points, in any order and any
@@ -47,7 +48,7 @@ func (s *Shape) setPoints(points [][]float64) bool {
 
 // rebuild makes s the hull of the given ones among its points, by adding them to a simplex.
 func (s *Shape) rebuild(wanted uint64, prune bool) bool {
-	if !s.seed(wanted) {
+	if !s.startSimplex(wanted) {
 		return false
 	}
 	if s.work.spare == nil {
@@ -56,8 +57,8 @@ func (s *Shape) rebuild(wanted uint64, prune bool) bool {
 	from, to := s, s.work.spare
 	for v := range members(wanted &^ s.present) {
 		p := from.Vertex(v)
-		kept, generic := to.work.look(from, p, near*s.tolerance)
-		outside := len(to.work.gone) > 0
+		kept, generic := to.work.findVisible(from, p, near*s.tolerance)
+		outside := len(to.work.removed) > 0
 		if kept == 0 || !prune && (!outside || kept != from.present) {
 			return false
 		}
@@ -74,8 +75,8 @@ func (s *Shape) rebuild(wanted uint64, prune bool) bool {
 	return true
 }
 
-// seed makes s a simplex on some of the wanted points.
-func (s *Shape) seed(wanted uint64) bool {
+// startSimplex makes s a simplex on some of the wanted points.
+func (s *Shape) startSimplex(wanted uint64) bool {
 	d, w := s.dim, &s.work
 	s.present = s.independent(wanted)
 	if s.NumVertices() <= d {
@@ -83,8 +84,10 @@ func (s *Shape) seed(wanted uint64) bool {
 	}
 	w.masks, w.planes = w.masks[:0], w.planes[:0]
 	var buffer [MaxDim + 1]float64
-	for mask := range subsets(s.present, d) {
-		if !w.planeThrough(s, buffer[:d+1], mask, s.present&^mask) {
+	for i := d; i >= 0; i-- {
+		opposite := uint64(1) << nth(s.present, i)
+		mask := s.present &^ opposite
+		if !w.planeThrough(s, buffer[:d+1], mask, opposite) {
 			return false
 		}
 		w.addFacet(mask, buffer[:d+1])
@@ -142,11 +145,7 @@ func (s *Shape) setExact(p *rational.Polytope) bool {
 			plane[i], _ = x.SetMantExp(x, -shift).Float64()
 		}
 		scale(plane, 1/norm(plane[:s.dim]))
-		var mask uint64
-		for _, v := range f.Vertices {
-			mask |= 1 << v
-		}
-		w.addFacet(mask, plane)
+		w.addFacet(bitset.Mask(f.Vertices), plane)
 	}
 	return s.assemble()
 }

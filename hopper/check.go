@@ -22,7 +22,7 @@ func (t *Turn) consider(s *Shape) {
 	switch {
 	case !verdict.finite():
 		t.err = fmt.Errorf("the game proposed the value %v", verdict.Real)
-	case !t.ledger.tempts(verdict, s.NumVertices()):
+	case !t.ledger.mayWant(verdict, s.NumVertices()):
 	case verdict.Real == 0 || t.ledger.needs(verdict, s.NumVertices()):
 		t.check(s, verdict)
 	case t.held == nil:
@@ -34,9 +34,9 @@ func (t *Turn) consider(s *Shape) {
 	}
 }
 
-// settle checks the polytope that consider has held back.
-func (t *Turn) settle() {
-	if t.held != nil && t.ledger.tempts(t.held.verdict, t.held.shape.NumVertices()) {
+// checkHeld checks the polytope that consider has held back.
+func (t *Turn) checkHeld() {
+	if t.held != nil && t.ledger.mayWant(t.held.verdict, t.held.shape.NumVertices()) {
 		t.check(&t.held.shape, t.held.verdict)
 	}
 	t.held = nil
@@ -54,7 +54,7 @@ func (t *Turn) check(s *Shape, verdict Verdict) {
 		return
 	}
 	// A constraint that only the judge knows may have refused the rounded points.
-	t.judge(t.game.snap(s.Points(), finest(s), false))
+	t.judge(t.game.roundToGrid(s.Points(), finest(s), false))
 }
 
 // judge makes the points a find if they are admissible and wanted. It reports
@@ -112,7 +112,7 @@ func (t *Turn) round(s *Shape, verdict Verdict) [][]float64 {
 	}
 	var trial Shape
 	for factor := 1.0; factor < finest(s) && t.checking.Err() == nil; factor = math.Ceil(factor * growth) {
-		points := g.snap(s.Points(), factor, false)
+		points := g.roundToGrid(s.Points(), factor, false)
 		if !trial.Build(points, false) || len(trial.masks) != len(facets) || !g.admits(&trial) {
 			continue
 		}
@@ -121,7 +121,7 @@ func (t *Turn) round(s *Shape, verdict Verdict) [][]float64 {
 		}
 		v := g.Propose(&trial)
 		if v.compareValues(verdict) >= 0 && v.Kind == verdict.Kind && v.Trivial == verdict.Trivial {
-			return g.snap(s.Points(), factor, g.ScaleFree)
+			return g.roundToGrid(s.Points(), factor, g.ScaleFree)
 		}
 	}
 	return nil
@@ -134,10 +134,10 @@ func finest(s *Shape) float64 {
 	return math.Ldexp(1, max(0, 46-exponent))
 }
 
-// snap rounds the free coordinates of the points, in place, to multiples of
+// roundToGrid rounds the free coordinates of the points, in place, to multiples of
 // 1/factor, and keeps them symmetric and in the domain. With magnify it returns
 // the multiples.
-func (g *Game) snap(points [][]float64, factor float64, magnify bool) [][]float64 {
+func (g *Game) roundToGrid(points [][]float64, factor float64, magnify bool) [][]float64 {
 	orbits, _ := g.Symmetry.orbits(points)
 	free := g.free()
 	for _, o := range orbits {

@@ -40,10 +40,9 @@ func (m matrix) apply(dst, p []float64) {
 
 func (m matrix) times(n matrix, dim int) matrix {
 	product := make(matrix, dim*dim)
-	for i, row := range slices.Collect(slices.Chunk(product, dim)) {
-		for k, x := range m[i*dim : (i+1)*dim] {
-			addScaled(row, x, n[k*dim:])
-		}
+	for at, x := range m {
+		i, k := at/dim, at%dim
+		addScaled(product[i*dim:][:dim], x, n[k*dim:])
 	}
 	return product
 }

@@ -36,17 +36,17 @@ type hopper struct {
 	arrangement arrangement
 	ball        ball
 	question    Question
-	// holes[v] is the polytope without vertex v, if known has bit v; usable says
-	// that it could be opened. They last until the polytope changes.
-	holes         []Hole
+	// deletions[v] is the polytope without vertex v, if known has bit v; usable says
+	// that it could be made. They last until the polytope changes.
+	deletions     []Deletion
 	known, usable uint64
 	trial, best   *Shape
 }
 
 // Play implements [Move].
 func (hop Hop) Play(t *Turn) {
-	h := &hopper{Hop: hop, Turn: t, trial: new(Shape), best: new(Shape), holes: make([]Hole, MaxVertices)}
-	h.survey()
+	h := &hopper{Hop: hop, Turn: t, trial: new(Shape), best: new(Shape), deletions: make([]Deletion, MaxVertices)}
+	h.findPlanes()
 	free := t.game.free()
 	chosen, traces := make([]int, free+1), make([][]float64, free+1)
 	var sums []float64
@@ -80,14 +80,14 @@ func (hop Hop) Play(t *Turn) {
 			h.Guide.Learn(&h.question, outcome)
 		}
 		if moved != 0 {
-			h.land(moved)
+			h.accept(moved)
 			sums = nil
 		}
 	}
 }
 
-// survey forgets all that was known of the polytope, and finds its hyperplanes.
-func (h *hopper) survey() {
+// findPlanes forgets all that was known of the polytope, and finds its hyperplanes.
+func (h *hopper) findPlanes() {
 	h.known, h.usable = 0, 0
 	h.arrangement.build(h.game, &h.shape, h.Random)
 }
@@ -136,17 +136,17 @@ func (h *hopper) ask(planes []int) {
 	}
 }
 
-func (h *hopper) hole(v int) *Hole {
+func (h *hopper) deletion(v int) *Deletion {
 	if h.known>>v&1 == 0 {
 		h.known |= 1 << v
-		if h.holes[v].Open(h.Turn, &h.shape, v) {
+		if h.deletions[v].Delete(h.Turn, &h.shape, v) {
 			h.usable |= 1 << v
 		}
 	}
 	if h.usable>>v&1 == 0 {
 		return nil
 	}
-	return &h.holes[v]
+	return &h.deletions[v]
 }
 
 // try moves each vertex of a layer to the ball's centre. If a result is no worse
@@ -159,13 +159,13 @@ func (h *hopper) try(layer uint64) (outcome Outcome, moved uint64) {
 	best := h.score
 	place, tried := make([]float64, len(centre)), uint64(0)
 	for v := range members(layer) {
-		if tried>>v&1 != 0 || h.hole(v) == nil {
+		if tried>>v&1 != 0 || h.deletion(v) == nil {
 			continue
 		}
-		hole := h.hole(v)
-		tried |= hole.orbit.mask()
+		deletion := h.deletion(v)
+		tried |= deletion.orbit.mask()
 		copy(place, centre)
-		if !hole.Fill(h.trial, place) {
+		if !deletion.Reinsert(h.trial, place) {
 			continue
 		}
 		score, ok := h.Score(h.trial)
@@ -174,7 +174,7 @@ func (h *hopper) try(layer uint64) (outcome Outcome, moved uint64) {
 		}
 		outcome = NoBetter
 		if score >= best {
-			h.best, h.trial, best, moved = h.trial, h.best, score, hole.orbit.mask()
+			h.best, h.trial, best, moved = h.trial, h.best, score, deletion.orbit.mask()
 		}
 	}
 	if h.flexible && h.grow(centre) {
@@ -195,20 +195,20 @@ func (h *hopper) try(layer uint64) (outcome Outcome, moved uint64) {
 // grow sets trial to the polytope with the orbit of p added.
 func (h *hopper) grow(p []float64) bool {
 	n := h.shape.NumVertices()
-	orbit := h.randomOrbit(p, h.ledger.room()-n)
+	orbit := h.randomOrbit(p, h.ledger.maxVertices()-n)
 	if len(orbit) == 1 {
 		return h.trial.Insert(&h.shape, n, orbit[0])
 	}
 	return orbit != nil && h.trial.Build(append(h.shape.Points(), orbit...), false)
 }
 
-// land makes best the polytope.
-func (h *hopper) land(moved uint64) {
+// accept makes best the polytope.
+func (h *hopper) accept(moved uint64) {
 	grown := moved&h.shape.present == 0
 	h.Keep(h.best, h.measure(h.fitness, h.best))
 	rescaled := h.Rescale && h.load(h.shape.Points())
 	if grown || rescaled {
-		h.survey()
+		h.findPlanes()
 		return
 	}
 	h.known, h.usable = 0, 0
@@ -217,12 +217,12 @@ func (h *hopper) land(moved uint64) {
 
 // delete removes a random vertex if the fitness and the downtick allow it.
 func (h *hopper) delete() {
-	hole := h.hole(h.Random.IntN(h.shape.NumVertices()))
-	if hole == nil || !hole.solid {
+	deletion := h.deletion(h.Random.IntN(h.shape.NumVertices()))
+	if deletion == nil || !deletion.spans {
 		return
 	}
-	score, ok := h.Score(&hole.rest)
-	if ok && score >= h.score && h.mayResize(&h.shape, &hole.rest) && h.load(hole.rest.Points()) {
-		h.survey()
+	score, ok := h.Score(&deletion.rest)
+	if ok && score >= h.score && h.mayResize(&h.shape, &deletion.rest) && h.load(deletion.rest.Points()) {
+		h.findPlanes()
 	}
 }

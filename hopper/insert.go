@@ -16,21 +16,21 @@ func (s *Shape) Insert(src *Shape, v int, p []float64) bool {
 	if v < 0 || v >= MaxVertices || src.Has(v) || len(p) != src.dim {
 		return false
 	}
-	kept, generic := s.work.look(src, p, src.tolerance)
-	return kept == src.present && len(s.work.gone) > 0 && s.cone(src, v, p, kept, generic)
+	kept, generic := s.work.findVisible(src, p, src.tolerance)
+	return kept == src.present && len(s.work.removed) > 0 && s.cone(src, v, p, kept, generic)
 }
 
-// look finds the facets that p sees, and its height over each facet, which is 0
+// findVisible finds the facets that p sees, and its height over each facet, which is 0
 // if it counts as on the plane. It returns the vertices of the facets that p is
 // strictly beneath: by Grünbaum's theorem, exactly those stay vertices. generic
 // says that p sees only simplices, and lies on the plane of none.
 //
 // A plane within the margin of p is computed again before it is trusted. If the
-// side of p is then still in doubt, look returns no vertices.
-func (w *workspace) look(src *Shape, p []float64, margin float64) (kept uint64, generic bool) {
+// side of p is then still in doubt, findVisible returns no vertices.
+func (w *workspace) findVisible(src *Shape, p []float64, margin float64) (kept uint64, generic bool) {
 	w.slack = extend(w.slack[:0], len(src.masks))
 	heights(w.slack, src.planes, p)
-	gone, masks := extend(w.gone[:0], len(src.masks)), src.masks[:len(w.slack)]
+	removed, masks := extend(w.removed[:0], len(src.masks)), src.masks[:len(w.slack)]
 	seen := 0
 	generic = true
 	for f, slack := range w.slack {
@@ -46,13 +46,14 @@ func (w *workspace) look(src *Shape, p []float64, margin float64) (kept uint64, 
 			}
 		}
 		// The sign is unpredictable, so it is used as a number and not in a branch.
-		below := math.Float64bits(slack) >> 63
-		gone[seen] = int32(f)
-		seen += int(below)
-		kept |= masks[f] & (below - 1)
+		visible := math.Float64bits(slack) >> 63 // 1 or 0
+		unlessVisible := visible - 1             // no bits or all
+		removed[seen] = int32(f)
+		seen += int(visible)
+		kept |= masks[f] & unlessVisible
 	}
-	w.gone = gone[:seen]
-	return kept, generic && (seen == 0 || int(gone[0]) >= src.large)
+	w.removed = removed[:seen]
+	return kept, generic && (seen == 0 || int(removed[0]) >= src.large)
 }
 
 // distance returns how far p is from the plane of facet f, as accurately as it can.
@@ -77,7 +78,7 @@ func (w *workspace) refit(src *Shape, f int, plane []float64) bool {
 	return true
 }
 
-// cone joins p to the horizon that look has found, and keeps only the given vertices.
+// cone joins p to the horizon that findVisible has found, and keeps only the given vertices.
 func (s *Shape) cone(src *Shape, v int, p []float64, kept uint64, generic bool) bool {
 	if generic && kept == src.present {
 		return s.coneSimplices(src, v, p)
@@ -125,8 +126,8 @@ func (s *Shape) coneSimplices(src *Shape, v int, p []float64) bool {
 			s.masks[f] |= bit
 		}
 	}
-	w.fresh = w.fresh[:0]
-	for _, f := range w.gone {
+	w.added = w.added[:0]
+	for _, f := range w.removed {
 		rest := src.masks[f]
 		for _, g := range src.opposite(int(f)) {
 			ridge := src.masks[f] &^ (rest & -rest)
@@ -142,15 +143,15 @@ func (s *Shape) coneSimplices(src *Shape, v int, p []float64) bool {
 			}
 		}
 	}
-	w.ridges.reset(len(w.fresh) * s.dim)
-	for _, f := range w.fresh {
+	w.ridges.reset(len(w.added) * s.dim)
+	for _, f := range w.added {
 		s.link(f, ^bit)
 	}
 	if !w.ridges.closed() || len(s.masks) > MaxFacets {
 		return false
 	}
 	s.compact()
-	return s.large == 0 || s.listRims()
+	return s.large == 0 || s.listAdjacent()
 }
 
 // heights sets dst[i] to the value at p of the i-th of the planes.

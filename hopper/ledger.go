@@ -65,8 +65,8 @@ func (l *ledger) needs(v Verdict, vertices int) bool { return l.meets(v, vertice
 // noise is the relative change in a real value that rounding errors may cause.
 const noise = 1e-10
 
-// tempts is wants for a verdict in floating point, whose real value may be a little off.
-func (l *ledger) tempts(v Verdict, vertices int) bool {
+// mayWant is wants for a verdict in floating point, whose real value may be a little off.
+func (l *ledger) mayWant(v Verdict, vertices int) bool {
 	if v.Real != 0 && l.best != nil && alike(v.Number(), l.best.Number()) && !l.needs(v, vertices) {
 		v.Value, v.Real = l.best.Value, l.best.Real
 	}
@@ -98,8 +98,8 @@ func (l *ledger) add(finds ...Find) {
 
 func (l *ledger) reached() bool { return len(l.kinds) >= max(l.goal.Kinds, 1) }
 
-// room returns the most vertices that a flexible search should now use.
-func (l *ledger) room() int {
+// maxVertices returns the most vertices that a flexible search should now use.
+func (l *ledger) maxVertices() int {
 	if l.best != nil && l.goal.Vertices > 0 && l.goal.enough(l.best.Verdict) && !l.best.Trivial {
 		return max(len(l.best.Points)-1, l.goal.Vertices)
 	}

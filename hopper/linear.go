@@ -14,12 +14,7 @@ func nullVector(x, m []float64, tolerance float64) bool {
 	free := uint(1)<<n - 1
 	for r := range n - 1 {
 		row := m[r*n : (r+1)*n]
-		c, largest := 0, 0.0
-		for i, a := range row {
-			if a = math.Abs(a); a > largest {
-				c, largest = i, a
-			}
-		}
+		c, largest := largestEntry(row)
 		if !(largest > tolerance) {
 			return false
 		}
@@ -39,9 +34,40 @@ func nullVector(x, m []float64, tolerance float64) bool {
 		row := m[r*n : (r+1)*n]
 		x[pivots[r]] = -dot(row, x) / row[pivots[r]]
 	}
-	scale(x, 1/math.Sqrt(dot(x, x)))
+	scale(x, 1/norm(x))
 	return true
 }
+
+// absDeterminant destroys the n by n matrix m.
+func absDeterminant(m []float64, n int) float64 {
+	product := 1.0
+	for ; len(m) > 0; m = m[n:] {
+		row := m[:n]
+		c, largest := largestEntry(row)
+		if largest == 0 {
+			return 0
+		}
+		product *= largest
+		for below := m[n:]; len(below) > 0; below = below[n:] {
+			addScaled(below[:n], -below[c]/row[c], row)
+			below[c] = 0
+		}
+	}
+	return product
+}
+
+// largestEntry returns the place and the size of the entry on which to pivot.
+func largestEntry(row []float64) (at int, largest float64) {
+	for i, a := range row {
+		if math.Abs(a) > largest {
+			at, largest = i, math.Abs(a)
+		}
+	}
+	return at, largest
+}
+
+// The vectors here have a few entries, for which these loops are inlined and so
+// are quicker than calls of gonum's assembly.
 
 func dot(a, b []float64) float64 {
 	sum := 0.0
@@ -72,25 +98,6 @@ func members(set uint64) iter.Seq[int] {
 		for rest := set; rest != 0 && yield(bits.TrailingZeros64(rest)); {
 			rest &= rest - 1
 		}
-	}
-}
-
-// subsets yields the subsets of k elements of a set.
-func subsets(set uint64, k int) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		var choose func(chosen, rest uint64, k int) bool
-		choose = func(chosen, rest uint64, k int) bool {
-			if k == 0 {
-				return yield(chosen)
-			}
-			for ; bits.OnesCount64(rest) >= k; rest &= rest - 1 {
-				if !choose(chosen|rest&-rest, rest&(rest-1), k-1) {
-					return false
-				}
-			}
-			return true
-		}
-		choose(0, set, k)
 	}
 }
 

@@ -1,7 +1,6 @@
 package hopper
 
 import (
-	"math"
 	"math/bits"
 	"slices"
 )
@@ -49,7 +48,7 @@ func (s *Shape) FVector() []int {
 	f := make([]int, d)
 	f[0], f[d-1] = s.NumVertices(), len(s.masks)
 	if d > 2 {
-		f[d-2] = (len(s.rims) + d*(len(s.masks)-s.large)) / 2
+		f[d-2] = (len(s.adjacent) + d*(len(s.masks)-s.large)) / 2
 	}
 	faces := s.masks
 	for dim := d - 2; dim >= 2 && d > 4; dim-- {
@@ -65,7 +64,8 @@ func (s *Shape) FVector() []int {
 		// Euler's relation gives the edges: the alternating sum is 1 - (-1)^d.
 		sum := 0
 		for dim, count := range f {
-			sum += count * (1 - dim%2*2)
+			sign := 1 - dim%2*2
+			sum += sign * count
 		}
 		f[1] = sum - d%2*2
 	}
@@ -137,26 +137,4 @@ func (s *Shape) PolarDiameter() (diameter int) {
 		}
 	}
 	return diameter
-}
-
-// absDeterminant destroys the n by n matrix m.
-func absDeterminant(m []float64, n int) float64 {
-	product := 1.0
-	for ; len(m) > 0; m = m[n:] {
-		row, c := m[:n], 0
-		for i, a := range row {
-			if math.Abs(a) > math.Abs(row[c]) {
-				c = i
-			}
-		}
-		if row[c] == 0 {
-			return 0
-		}
-		product *= math.Abs(row[c])
-		for below := m[n:]; len(below) > 0; below = below[n:] {
-			addScaled(below[:n], -below[c]/row[c], row)
-			below[c] = 0
-		}
-	}
-	return product
 }

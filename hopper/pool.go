@@ -39,7 +39,8 @@ func (p *Pool) Take(_ context.Context, fitness int, random *rand.Rand) (*Entry, 
 	var taken *Entry
 	total := 0.0
 	for i, weight := range p.importance(fitness) {
-		if total += weight; random.Float64()*total < weight {
+		total += weight
+		if random.Float64()*total < weight {
 			entry := p.entries[i]
 			taken = &entry
 		}
@@ -56,7 +57,8 @@ func (p *Pool) importance(fitness int) []float64 {
 			order = append(order, i)
 		}
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(p.entries[j].Scores[fitness], p.entries[i].Scores[fitness]) })
+	score := func(i int) float64 { return p.entries[i].Scores[fitness] }
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(score(j), score(i)) })
 	weights := make([]float64, len(p.entries))
 	for rank, i := range order {
 		weights[i] = (1 - float64(p.entries[i].Failures)/float64(p.patience())) / float64(rank+1)
@@ -86,7 +88,8 @@ func (p *Pool) Put(_ context.Context, report Report) error {
 		return nil
 	}
 	child := *report.Child
-	if child.Failures = 0; report.Replaces {
+	child.Failures = 0
+	if report.Replaces {
 		child.Failures = failures
 	}
 	if child.Failures < p.patience() {

@@ -3,6 +3,7 @@ package hopper
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // An openRidge lacks the facet on one side.
@@ -17,13 +18,13 @@ type openRidge struct {
 // number of such trials. It reports false if what is left is flat, or past the
 // limits. s must not be src.
 //
-// If simplices fill the hole, only they are made, by gift wrapping over the
+// If simplices fill the cavity, only they are made, by gift wrapping over the
 // neighbours of v. Otherwise the hull is built anew.
 func (s *Shape) Remove(src *Shape, v int) bool {
 	if v < 0 || !src.Has(v) || src.NumVertices() <= src.dim+1 {
 		return false
 	}
-	if src.survivesLossOf(v) && s.patch(src, v) {
+	if src.survivesLossOf(v) && s.fillCavity(src, v) {
 		return true
 	}
 	s.copyPoints(src)
@@ -44,39 +45,39 @@ func (s *Shape) survivesLossOf(v int) bool {
 	return true
 }
 
-// patch is Remove for a hole that simplices fill.
-func (s *Shape) patch(src *Shape, v int) bool {
+// fillCavity is Remove for a cavity that simplices fill.
+func (s *Shape) fillCavity(src *Shape, v int) bool {
 	d, w, bit := src.dim, &s.work, uint64(1)<<v
 	s.Copy(src)
 	s.present &^= bit
 	for f := range s.large {
 		s.masks[f] &^= bit
 	}
-	w.gone, w.fresh, w.open = w.gone[:0], w.fresh[:0], w.open[:0]
+	w.removed, w.added, w.open = w.removed[:0], w.added[:0], w.open[:0]
 	var around uint64
 	for f := int32(src.large); int(f) < len(src.masks); f++ {
 		if mask := src.masks[f]; mask&bit != 0 {
-			w.gone = append(w.gone, f)
+			w.removed = append(w.removed, f)
 			w.open = append(w.open, openRidge{mask &^ bit, src.next[src.slot(f, bit)], f})
 			around |= mask &^ bit
 		}
 	}
-	for room := 2 * d * len(w.gone); room < 2*d*MaxFacets; room *= 4 {
+	for room := 2 * d * len(w.removed); room < 2*d*MaxFacets; room *= 4 {
 		if s.wrap(src, bit, around, room) {
 			s.compact()
-			return s.listRims()
+			return s.listAdjacent()
 		}
 		if !w.ridges.full() {
 			break
 		}
-		// The hole has far more facets than its rim: start again with a larger table.
-		w.fresh, w.open = w.fresh[:0], w.open[:len(w.gone)]
+		// The cavity has far more facets than its boundary: start again with a larger table.
+		w.added, w.open = w.added[:0], w.open[:len(w.removed)]
 		s.masks, s.next, s.planes = s.masks[:len(src.masks)], s.next[:len(src.next)], s.planes[:len(src.planes)]
 	}
 	return false
 }
 
-// wrap fills the hole that the vertex bit left.
+// wrap fills the cavity that the vertex bit left.
 func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 	w := &s.work
 	w.ridges.reset(room)
@@ -93,7 +94,8 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 		o := w.open[i]
 		// A ridge of a large facet is not in the table. It is closed once a new facet holds it.
 		onLarge := int(o.facet) < s.large
-		if onLarge && s.covered(o.ridge) || !onLarge && !w.ridges.waiting(o.ridge) {
+		holdsRidge := func(f int32) bool { return o.ridge&^s.masks[f] == 0 }
+		if onLarge && slices.ContainsFunc(w.added, holdsRidge) || !onLarge && !w.ridges.waiting(o.ridge) {
 			continue
 		}
 		// g and h span the planes through the ridge; h also holds the removed vertex.
@@ -103,8 +105,8 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 		} else if !w.planeThrough(s, h, o.ridge|bit, s.masks[o.facet]&^o.ridge) {
 			return false
 		}
-		apex, slope, ok := s.turn(g, h, around&^s.masks[o.facet])
-		if !ok || w.ridges.full() || w.ridges.torn {
+		apex, slope, ok := s.rotate(g, h, around&^s.masks[o.facet])
+		if !ok || w.ridges.full() || w.ridges.inconsistent {
 			return false
 		}
 		combine(turned[:s.dim+1], 1, h, -slope, g)
@@ -117,18 +119,9 @@ func (s *Shape) wrap(src *Shape, bit, around uint64, room int) bool {
 	return w.ridges.closed()
 }
 
-func (s *Shape) covered(ridge uint64) bool {
-	for _, f := range s.work.fresh {
-		if ridge&^s.masks[f] == 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// turn returns the first of the candidates that the plane h - slope*g meets as
+// rotate returns the first of the candidates that the plane h - slope*g meets as
 // the slope grows, unless two are met at once.
-func (s *Shape) turn(g, h []float64, candidates uint64) (apex uint64, slope float64, ok bool) {
+func (s *Shape) rotate(g, h []float64, candidates uint64) (apex uint64, slope float64, ok bool) {
 	slope, second := math.Inf(1), math.Inf(1)
 	for ; candidates != 0; candidates &= candidates - 1 {
 		p := s.Vertex(bits.TrailingZeros64(candidates))

@@ -16,9 +16,6 @@ func (g *Game) Whiten(s *Shape) [][]float64 {
 	return points
 }
 
-// Whiten is [Game.Whiten] for a game in free space.
-func Whiten(s *Shape) [][]float64 { return (&Game{Dim: s.dim}).Whiten(s) }
-
 func (g *Game) whiten(points [][]float64) {
 	free := g.free()
 	centred := mat.NewDense(len(points), free, nil)
@@ -68,14 +65,14 @@ func (g *Game) rescale(s, src *Shape) bool {
 	if g.Domain != nil || g.Symmetry != nil {
 		orbits, _ := g.Symmetry.orbits(points)
 		points = clonePoints(points)
-		g.mend(points, orbits)
+		g.resymmetrise(points, orbits)
 	}
 	return s.Build(points, false)
 }
 
-// mend puts the first point of each orbit back into the domain and the subspace
+// resymmetrise puts the first point of each orbit back into the domain and the subspace
 // that its stabiliser fixes, and makes the others its images.
-func (g *Game) mend(points [][]float64, orbits []orbit) {
+func (g *Game) resymmetrise(points [][]float64, orbits []orbit) {
 	for _, o := range orbits {
 		g.confine(points[o.members[0].vertex], o.stabiliser)
 		o.spread(points)

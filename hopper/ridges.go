@@ -11,9 +11,9 @@ type ridgeTable struct {
 	cells         []ridgeCell
 	stamp         uint32
 	used, pending int
-	// torn says that rounding errors have put more than two facets on a ridge,
+	// inconsistent says that rounding errors have put more than two facets on a ridge,
 	// or one facet on both its sides.
-	torn bool
+	inconsistent bool
 }
 
 type ridgeCell struct {
@@ -25,19 +25,21 @@ type ridgeCell struct {
 
 // reset empties the table, and makes room for n ridges.
 func (t *ridgeTable) reset(n int) {
-	if t.stamp++; t.stamp == 0 || len(t.cells) < 4*n {
+	t.stamp++
+	if t.stamp == 0 || len(t.cells) < 4*n {
 		t.cells, t.stamp = make([]ridgeCell, 1<<bits.Len(uint(4*n))), 1
 	}
-	t.used, t.pending, t.torn = 0, 0, false
+	t.used, t.pending, t.inconsistent = 0, 0, false
 }
 
 // closed reports whether every ridge has a facet on each side.
-func (t *ridgeTable) closed() bool { return t.pending == 0 && !t.torn }
+func (t *ridgeTable) closed() bool { return t.pending == 0 && !t.inconsistent }
 
 func (t *ridgeTable) full() bool { return 2*t.used > len(t.cells) }
 
 func (t *ridgeTable) cell(ridge uint64) *ridgeCell {
-	for i := int(ridge * 0x9e3779b97f4a7c15 >> 40); ; i++ {
+	const golden = 0x9e3779b97f4a7c15 // Fibonacci hashing
+	for i := int(ridge * golden >> 40); ; i++ {
 		if c := &t.cells[i&(len(t.cells)-1)]; c.stamp != t.stamp || c.ridge == ridge {
 			return c
 		}
@@ -48,7 +50,7 @@ func (t *ridgeTable) cell(ridge uint64) *ridgeCell {
 func (t *ridgeTable) pair(ridge uint64, f, slot int32) (other, otherSlot int32) {
 	c := t.cell(ridge)
 	if c.stamp != t.stamp || c.facet < 0 {
-		t.torn = t.torn || c.stamp == t.stamp
+		t.inconsistent = t.inconsistent || c.stamp == t.stamp
 		*c = ridgeCell{ridge, t.stamp, f, slot}
 		t.used++
 		t.pending++
@@ -74,8 +76,8 @@ func (s *Shape) link(f int32, vertices uint64) (waiting uint64) {
 			continue
 		}
 		ridge := mask &^ bit
-		if g := holder(large, ridge); g >= 0 {
-			s.next[slot] = g
+		if g := slices.IndexFunc(large, func(facet uint64) bool { return ridge&^facet == 0 }); g >= 0 {
+			s.next[slot] = int32(g)
 			continue
 		}
 		g, across := table.pair(ridge, f, slot)
@@ -84,21 +86,11 @@ func (s *Shape) link(f int32, vertices uint64) (waiting uint64) {
 			continue
 		}
 		if s.masks[g] == mask {
-			table.torn = true
+			table.inconsistent = true
 		}
 		s.next[slot], s.next[across] = g, f
 	}
 	return waiting
-}
-
-// holder returns the first of the facets that holds a ridge, or -1.
-func holder(facets []uint64, ridge uint64) int32 {
-	for f, mask := range facets {
-		if ridge&^mask == 0 {
-			return int32(f)
-		}
-	}
-	return -1
 }
 
 // assemble gives s the facets in w.masks and w.planes, and finds their
@@ -123,19 +115,19 @@ func (s *Shape) assemble() bool {
 	for f := int32(s.large); int(f) < len(s.masks); f++ {
 		s.link(f, s.masks[f])
 	}
-	return w.ridges.closed() && s.listRims()
+	return w.ridges.closed() && s.listAdjacent()
 }
 
-// listRims finds the neighbours of the large facets. It reports false if they
+// listAdjacent finds the neighbours of the large facets. It reports false if they
 // disagree with those of the simplices, which only rounding errors can cause.
-func (s *Shape) listRims() bool {
-	d, rims := s.dim, s.rims[:0]
-	s.rimAt = append(s.rimAt[:0], 0)
+func (s *Shape) listAdjacent() bool {
+	d, adjacent := s.dim, s.adjacent[:0]
+	s.adjacentAt = append(s.adjacentAt[:0], 0)
 	for f, own := range s.masks[:s.large] {
-		first := len(rims)
+		first := len(adjacent)
 		for g, other := range s.masks[:s.large] {
 			if g != f && s.isRidge(own&other) {
-				rims = append(rims, int32(g))
+				adjacent = append(adjacent, int32(g))
 			}
 		}
 		for i, other := range s.masks[s.large:] {
@@ -144,15 +136,15 @@ func (s *Shape) listRims() bool {
 				if off == 0 || s.next[s.slot(g, off)] != int32(f) {
 					return false
 				}
-				rims = append(rims, g)
+				adjacent = append(adjacent, g)
 			}
 		}
-		if len(rims)-first < d {
+		if len(adjacent)-first < d {
 			return false
 		}
-		s.rimAt = append(s.rimAt, int32(len(rims)))
+		s.adjacentAt = append(s.adjacentAt, int32(len(adjacent)))
 	}
-	s.rims = rims
+	s.adjacent = adjacent
 	return true
 }
 

@@ -94,7 +94,8 @@ func Follow(ctx context.Context, game Game, opts *Options) (Result, error) {
 			case <-ctx.Done():
 			case <-time.After(100 * time.Millisecond):
 			}
-			if err = s.refresh(context.WithoutCancel(ctx)); err == nil && !s.ledger.reached() {
+			err = s.refresh(context.WithoutCancel(ctx))
+			if err == nil && !s.ledger.reached() {
 				err = context.Cause(ctx)
 			}
 		}
@@ -103,10 +104,7 @@ func Follow(ctx context.Context, game Game, opts *Options) (Result, error) {
 }
 
 func begin(ctx context.Context, game Game, opts *Options, run func(context.Context, *search) error) (Result, error) {
-	s := &search{game: &game, clock: time.Now()}
-	if opts != nil {
-		s.Options = *opts
-	}
+	s := &search{Options: *cmp.Or(opts, new(Options)), game: &game, clock: time.Now()}
 	if err := game.Check(); err != nil {
 		return Result{}, err
 	}
@@ -239,7 +237,8 @@ func (s *search) refresh(ctx context.Context) error {
 		return err
 	}
 	s.ledger.add(state.Finds[len(s.state.Finds):]...)
-	if s.state = state; s.Progress != nil {
+	s.state = state
+	if s.Progress != nil {
 		s.Progress(s.result())
 	}
 	return nil

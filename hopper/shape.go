@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"golang.org/x/exp/constraints"
 )
 
 // The limits of a search.
@@ -34,6 +36,9 @@ const (
 // and what fitness functions look at. Every point is a vertex, and facets may
 // have any number of them. Sets of vertices are bit masks.
 //
+// It is a second hull beside the module's exact one because a search moves one
+// vertex at a time, and updates in floats are far quicker: see BenchmarkMoveAVertex.
+//
 // The zero Shape is ready to be the receiver of Build, Copy, Remove and Insert,
 // which reuse its storage. When they report false, it holds nothing of use. The
 // slices that methods return are views, which the caller must not change.
@@ -48,24 +53,24 @@ type Shape struct {
 	// The first large facets are listed apart, and all the others are simplices.
 	// A large facet that Remove has cut down to a simplex keeps its place.
 	large int
-	// next has dim entries to a facet: for a simplex, the facet opposite each of
-	// its vertices. The neighbours of large facet f are rims[rimAt[f]:rimAt[f+1]].
-	next        []int32
-	rims, rimAt []int32
+	// next has dim entries to a facet: for a simplex, the facet opposite each of its vertices.
+	// The neighbours of large facet f are adjacent[adjacentAt[f]:adjacentAt[f+1]].
+	next                 []int32
+	adjacent, adjacentAt []int32
 
 	work workspace
 }
 
 // workspace is the scratch storage of the Shape being made.
 type workspace struct {
-	slack       []float64
-	gone, fresh []int32
-	open        []openRidge
-	ridges      ridgeTable
-	matrix      []float64
-	masks       []uint64
-	planes      []float64
-	spare       *Shape
+	slack          []float64
+	removed, added []int32
+	open           []openRidge
+	ridges         ridgeTable
+	matrix         []float64
+	masks          []uint64
+	planes         []float64
+	spare          *Shape
 }
 
 // Dim returns the dimension.
@@ -84,8 +89,8 @@ func (s *Shape) Vertex(v int) []float64 { return s.points[v*s.dim : (v+1)*s.dim 
 // Points returns a copy of the vertices.
 func (s *Shape) Points() [][]float64 {
 	points := make([][]float64, 0, s.NumVertices())
-	for m := s.present; m != 0; m &= m - 1 {
-		points = append(points, slices.Clone(s.Vertex(bits.TrailingZeros64(m))))
+	for v := range members(s.present) {
+		points = append(points, slices.Clone(s.Vertex(v)))
 	}
 	return points
 }
@@ -102,7 +107,7 @@ func (s *Shape) Simplicial() bool {
 // meets only simplicial polytopes, the i-th lies opposite the i-th vertex of f.
 func (s *Shape) Neighbours(f int) []int32 {
 	if f < s.large {
-		return s.rims[s.rimAt[f]:s.rimAt[f+1]]
+		return s.adjacent[s.adjacentAt[f]:s.adjacentAt[f+1]]
 	}
 	return s.opposite(f)
 }
@@ -121,10 +126,10 @@ func (s *Shape) Copy(src *Shape) {
 	s.planes = append(s.planes[:0], src.planes...)
 	s.large = src.large
 	s.next = append(s.next[:0], src.next...)
-	s.rims = s.rims[:0]
+	s.adjacent = s.adjacent[:0]
 	if s.large > 0 {
-		s.rims = append(s.rims, src.rims...)
-		s.rimAt = append(s.rimAt[:0], src.rimAt...)
+		s.adjacent = append(s.adjacent, src.adjacent...)
+		s.adjacentAt = append(s.adjacentAt[:0], src.adjacentAt...)
 	}
 }
 
@@ -147,27 +152,27 @@ func (s *Shape) slot(f int32, bit uint64) int32 {
 	return f*int32(s.dim) + int32(bits.OnesCount64(s.masks[f]&(bit-1)))
 }
 
-// place stores a new facet, in the room of one that is gone if any is left.
+// place stores a new facet, in the place of a removed one if any is left.
 func (s *Shape) place(mask uint64) int32 {
 	w := &s.work
 	f := int32(len(s.masks))
-	if used := len(w.fresh); used < len(w.gone) {
-		f = w.gone[used]
+	if used := len(w.added); used < len(w.removed) {
+		f = w.removed[used]
 		s.masks[f] = mask
 	} else {
 		s.masks = append(s.masks, mask)
 		s.next = extend(s.next, s.dim)
 		s.planes = extend(s.planes, s.dim+1)
 	}
-	w.fresh = append(w.fresh, f)
+	w.added = append(w.added, f)
 	return f
 }
 
-// compact closes the rooms that place left empty, by moving the last facets in.
+// compact closes the gaps that place left empty, by moving the last facets in.
 func (s *Shape) compact() {
 	w := &s.work
-	for i := len(w.gone) - 1; i >= len(w.fresh); i-- {
-		to, last := int(w.gone[i]), len(s.masks)-1
+	for i := len(w.removed) - 1; i >= len(w.added); i-- {
+		to, last := int(w.removed[i]), len(s.masks)-1
 		if to != last {
 			s.masks[to] = s.masks[last]
 			copy(s.opposite(to), s.opposite(last))
@@ -183,7 +188,9 @@ func (s *Shape) compact() {
 }
 
 // extend lengthens v by n entries of no particular value.
-func extend[T int32 | float64](v []T, n int) []T { return slices.Grow(v, n)[:len(v)+n] }
+func extend[T constraints.Integer | constraints.Float](v []T, n int) []T {
+	return slices.Grow(v, n)[:len(v)+n]
+}
 
 // height returns the value at p of a plane, which has one more entry than p.
 func height(plane, p []float64) float64 {

@@ -91,12 +91,12 @@ func TestUpdatesAgreeWithTheExactHull(t *testing.T) {
 	for seed := range uint64(16) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		dim := 3 + int(seed/2%4)
-		s, hole, next := randomShape(random, 2*dim+4, dim, seed%2 == 0), new(Shape), new(Shape)
+		s, deletion, next := randomShape(random, 2*dim+4, dim, seed%2 == 0), new(Shape), new(Shape)
 		for moves := 0; moves < 60; {
 			v := random.IntN(s.NumVertices())
-			if hole.Remove(s, v) && next.Insert(hole, v, nearby(random, s, v)) {
+			if deletion.Remove(s, v) && next.Insert(deletion, v, nearby(random, s, v)) {
 				s, next, moves = next, s, moves+1
-				requireSound(t, hole)
+				requireSound(t, deletion)
 				requireSound(t, s)
 			}
 		}
@@ -118,7 +118,7 @@ func TestDegenerateUpdatesAgreeWithTheExactHull(t *testing.T) {
 		for range 3 * dim {
 			points = append(points, gridPoint())
 		}
-		s, hole, next := new(Shape), new(Shape), new(Shape)
+		s, deletion, next := new(Shape), new(Shape), new(Shape)
 		p, err := rational.FromFloats(t.Context(), points)
 		require.Equal(t, err == nil, s.Build(points, true))
 		if err != nil {
@@ -129,15 +129,15 @@ func TestDegenerateUpdatesAgreeWithTheExactHull(t *testing.T) {
 			v, place := random.IntN(s.NumVertices()), gridPoint()
 			rest := slices.Delete(s.Points(), v, v+1)
 			_, err := rational.FromFloats(t.Context(), rest)
-			require.Equal(t, err == nil, hole.Remove(s, v))
+			require.Equal(t, err == nil, deletion.Remove(s, v))
 			if err != nil {
 				continue
 			}
-			requireExact(t, hole)
+			requireExact(t, deletion)
 			p, err := rational.FromFloats(t.Context(), append(rest, place))
 			require.NoError(t, err)
 			allVertices := len(p.Vertices()) == s.NumVertices()
-			require.Equal(t, allVertices, next.Insert(hole, v, place))
+			require.Equal(t, allVertices, next.Insert(deletion, v, place))
 			if allVertices {
 				s, next = next, s
 				requireExact(t, s)
@@ -200,15 +200,15 @@ func TestRegularPolytopesBuildInAnyOrderAndAtAnyScale(t *testing.T) {
 func TestWrongPlanesNeverTearTheHull(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		s, hole, next := randomShape(random, 12, 5, seed%2 == 0), new(Shape), new(Shape)
+		s, deletion, next := randomShape(random, 12, 5, seed%2 == 0), new(Shape), new(Shape)
 		for range 300 {
 			s.planes[random.IntN(len(s.planes))] += 0.3 * random.NormFloat64()
 			v := random.IntN(s.NumVertices())
-			if !hole.Remove(s, v) {
+			if !deletion.Remove(s, v) {
 				continue
 			}
-			requireSound(t, hole)
-			if next.Insert(hole, v, nearby(random, s, v)) {
+			requireSound(t, deletion)
+			if next.Insert(deletion, v, nearby(random, s, v)) {
 				s, next = next, s
 				requireSound(t, s)
 			}

@@ -62,13 +62,13 @@ func (s *search) admit(ctx context.Context, start Start) (err error) {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		loaded = t.load(s.game.shake(start.Points, size, t.Random))
+		loaded = t.load(s.game.perturb(start.Points, size, t.Random))
 	}
 	if !loaded && t.err == nil {
 		t.err = fmt.Errorf("%s: a start must be admissible, have the game's symmetry if there is one, "+
 			"and have %d vertices at most, all its points among them", start.Origin, MaxVertices)
 	}
-	t.settle()
+	t.checkHeld()
 	// Rescaling may have lost a coincidence among the points as they were given.
 	t.judge(start.Points)
 	if t.err != nil {
@@ -82,18 +82,18 @@ func (s *search) admit(ctx context.Context, start Start) (err error) {
 	return s.collect(context.WithoutCancel(ctx), &job{turn: t, report: Report{Child: entry}})
 }
 
-// shake returns the points, moved at random by about size times the largest. If
+// perturb returns the points, moved at random by about size times the largest. If
 // scale does not matter, they are first brought to order 1.
-func (g *Game) shake(points [][]float64, size float64, random *rand.Rand) [][]float64 {
-	shaken, free := clonePoints(points), g.free()
+func (g *Game) perturb(points [][]float64, size float64, random *rand.Rand) [][]float64 {
+	perturbed, free := clonePoints(points), g.free()
 	if g.ScaleFree && g.Rescale == nil {
-		g.whiten(shaken)
+		g.whiten(perturbed)
 	}
 	largest := 0.0
-	for _, p := range shaken {
+	for _, p := range perturbed {
 		largest = max(largest, norm(p[:free]))
 	}
-	for _, p := range shaken {
+	for _, p := range perturbed {
 		for i := range free {
 			p[i] += size * largest * random.NormFloat64()
 			if g.ScaleFree {
@@ -101,5 +101,5 @@ func (g *Game) shake(points [][]float64, size float64, random *rand.Rand) [][]fl
 			}
 		}
 	}
-	return g.project(shaken)
+	return g.project(perturbed)
 }

@@ -80,7 +80,7 @@ func (a *annealer) stretch(layer uint64, axes axes, chosen uint64) {
 			addScaled(points[v][:free], (factor-1)*dot(offset, axes.directions[k]), axes.directions[k])
 		}
 	}
-	a.game.mend(points, orbits)
+	a.game.resymmetrise(points, orbits)
 	tooFar := slices.ContainsFunc(points, func(p []float64) bool { return norm(p) > a.reach })
 	if !tooFar && a.game.allows(points) && a.trial.Build(points, false) {
 		a.offer()

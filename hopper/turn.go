@@ -117,7 +117,7 @@ func (t *Turn) load(points [][]float64) bool {
 // leastReach is how far from the origin a vertex of a rescaled polytope may go.
 const leastReach = 30
 
-// startAttempts is the fuse on drawing a random start.
+// startAttempts is the most random starts that a turn draws.
 const startAttempts = 10_000
 
 func (t *Turn) start() {
@@ -148,13 +148,13 @@ func (t *Turn) randomStart() [][]float64 {
 func (t *Turn) shed(room int) bool {
 	const choices = 4
 	for t.shape.NumVertices() > room {
-		var hole Hole
+		var deletion Deletion
 		var best [][]float64
 		bestScore := math.Inf(-1)
 		for _, v := range t.Random.Perm(t.shape.NumVertices())[:min(choices, room)] {
-			if hole.Open(t, &t.shape, v) && hole.solid {
-				if score, ok := t.Score(&hole.rest); ok && score > bestScore {
-					best, bestScore = hole.rest.Points(), score
+			if deletion.Delete(t, &t.shape, v) && deletion.spans {
+				if score, ok := t.Score(&deletion.rest); ok && score > bestScore {
+					best, bestScore = deletion.rest.Points(), score
 				}
 			}
 		}
@@ -171,13 +171,13 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 	changed := parent == nil
 	if parent != nil {
 		report.Parent, t.origin = parent.ID, parent.Origin
-		changed = !t.load(parent.Points) || t.flexible && !t.shed(t.ledger.room())
+		changed = !t.load(parent.Points) || t.flexible && !t.shed(t.ledger.maxVertices())
 	}
 	if changed {
 		t.start()
 	}
 	if t.Over() {
-		t.settle()
+		t.checkHeld()
 		return Report{}, t.err
 	}
 	changed = changed || len(parent.Points) != t.shape.NumVertices()
@@ -187,12 +187,10 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 		move = moves[t.Random.IntN(len(moves))]
 	}
 	move.Play(t)
-	t.settle()
+	t.checkHeld()
 	if changed || t.score >= before {
 		report.Child = t.entry()
-		if report.Replaces = !changed; report.Replaces {
-			report.Improved = t.score > before
-		}
+		report.Replaces, report.Improved = !changed, !changed && t.score > before
 	}
 	return report, t.err
 }

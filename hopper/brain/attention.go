@@ -59,20 +59,20 @@ func (t *tape) softmaxBackward(grad, shares []float64, stride int, scale float64
 	}
 }
 
-// consult is attention with one query for each plane, vectorised across the planes.
+// attendPerPlane is attention with one query for each plane, vectorised across the planes.
 // Query j sees its own tokens, which are columns j, j+q.stride and so on of own,
 // and every column of common, which may be nil.
 //
 // Like attend, it overwrites gradients, so each argument must feed nothing else.
-func (t *tape) consult(heads int, q, own, common *matrix) *matrix {
+func (t *tape) attendPerPlane(heads int, q, own, common *matrix) *matrix {
 	out := t.zeroMatrix(q.rows, q.cols)
 	for head := range heads {
-		t.consultHead(out, q, own, common, head*q.rows/heads, q.rows/heads)
+		t.perPlaneHead(out, q, own, common, head*q.rows/heads, q.rows/heads)
 	}
 	return out
 }
 
-func (t *tape) consultHead(out, q, own, common *matrix, top, key int) {
+func (t *tape) perPlaneHead(out, q, own, common *matrix, top, key int) {
 	used, stride, scale := t.mark(), q.stride, 1/math.Sqrt(float64(key))
 	// Own token k of every query starts at offset k·stride, both in a row of own
 	// and in the shares, where the n common tokens follow.
@@ -101,11 +101,11 @@ func (t *tape) consultHead(out, q, own, common *matrix, top, key int) {
 	}
 	t.release(used)
 	if t.training() {
-		t.record(func() { t.consultBackward(out, q, own, common, top, key, shares, scale) })
+		t.record(func() { t.perPlaneBackward(out, q, own, common, top, key, shares, scale) })
 	}
 }
 
-func (t *tape) consultBackward(out, q, own, common *matrix, top, key int, shares []float64, scale float64) {
+func (t *tape) perPlaneBackward(out, q, own, common *matrix, top, key int, shares []float64, scale float64) {
 	stride, split, scores := q.stride, own.stride, t.zeros(len(shares))
 	ofCommon := kernel.Rows(scores[split:], stride)
 	for i := top; i < top+key; i++ {

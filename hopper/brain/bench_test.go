@@ -9,15 +9,17 @@ import (
 
 func eachCase(b *testing.B, planes int, run func(*testing.B, *learner, *hopper.Question)) {
 	for _, name := range []string{"paper", "small", "linear"} {
-		for _, shape := range []struct{ vertices, deck, hint int }{{24, 1, 64}, {10, 0, -1}} {
+		for _, shape := range []struct{ vertices, base, hint int }{{24, 1, 64}, {10, 0, -1}} {
 			b.Run(fmt.Sprintf("%s/vertices=%d/planes=%d", name, shape.vertices, planes), func(b *testing.B) {
-				l := map[string]*learner{"paper": mustNew(b, Paper(5)), "small": mustNew(b, Small(5)), "linear": &NewLinear().learner}[name]
+				l := map[string]*learner{
+					"paper": mustNew(b, Paper(5)), "small": mustNew(b, Small(5)), "linear": &NewLinear().learner,
+				}[name]
 				r := seeded(1)
 				// Real weights: the zeros of a new guide are no faster, but say nothing of subnormals.
 				for i := range 3 * l.training.Every {
-					l.Learn(randomQuestion(r, shape.vertices, 5, 8, shape.deck), hopper.Outcome(i%classes))
+					l.Learn(randomQuestion(r, shape.vertices, 5, 8, shape.base), hopper.Outcome(i%classes))
 				}
-				q := randomQuestion(r, shape.vertices, 5, planes, shape.deck)
+				q := randomQuestion(r, shape.vertices, 5, planes, shape.base)
 				q.Hint = shape.hint
 				b.ReportAllocs()
 				run(b, l, q)

@@ -102,7 +102,8 @@ func TestVersion1FilesStillLoad(t *testing.T) {
 		*learner
 		want []float64
 	}{
-		{"testdata/transformer.v1", mustNew(t, tiny(2, true)), []float64{0.32845719041553206, 0.33488499503728975, 0.32484380217330827}},
+		{"testdata/transformer.v1", mustNew(t, tiny(2, true)),
+			[]float64{0.32845719041553206, 0.33488499503728975, 0.32484380217330827}},
 		{"testdata/linear.v1", &NewLinear().learner, []float64{0.3197207933043754, 0.29967457840935413, 0.27288954590236064}},
 	} {
 		data, err := os.ReadFile(c.file)

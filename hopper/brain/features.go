@@ -13,7 +13,7 @@ const features = 16
 
 // describe fills the last rows of m, whose first rows hold the oriented planes that
 // start at Planes[first]. No feature changes with the order of the vertices, a
-// plane's sign, or a rotation that keeps the decks, and all lie within about ±1.
+// plane's sign, or a rotation that keeps the bases, and all lie within about ±1.
 func (s *scene) describe(t *tape, m *matrix, first int) {
 	defer t.rewind(t.mark())
 	dim, n := s.points.rows, s.points.cols
@@ -34,7 +34,7 @@ func (s *scene) describe(t *tape, m *matrix, first int) {
 			v := bits.TrailingZeros64(through)
 			c := s.column[v]
 			h[c] = 0
-			onTarget += count(uint(c-from) < uint(to-from))
+			onTarget += count(uint(c-from) < uint(to-from)) // from <= c < to, in one comparison
 			reach += s.reach[v]
 		}
 		beyondTarget, beyondOther := beyond(h[from:to]), beyond(h[:from])+beyond(h[to:])
@@ -47,8 +47,8 @@ func (s *scene) describe(t *tape, m *matrix, first int) {
 			tilt = plane[dim-1] * plane[dim-1]
 		}
 		balance := float64(2*onTarget-on) * perOn
-		offCentre, offAim := math.Abs(height(plane, s.centre)), math.Abs(height(plane, s.aim))
-		// The distance within the target deck is offAim over the slope along it.
+		offCentre, offTarget := math.Abs(height(plane, s.centre)), math.Abs(height(plane, s.targetCentre))
+		// The distance within the target base is offTarget over the slope along it.
 		slope := math.Sqrt(max(1-tilt, flat))
 		f := [features]float64{
 			4*float64(all)/float64(n) - 1, float64(count(all == 0)), float64(count(all == 1)),
@@ -56,7 +56,7 @@ func (s *scene) describe(t *tape, m *matrix, first int) {
 			4*float64(other)*perOther - 1, float64(count(other == 0)),
 			float64(beyondTarget)*perTarget - float64(beyondOther)*perOther,
 			balance, balance * balance, float64(count(onTarget == on)),
-			(offCentre - 1) / (offCentre + 1), (offAim - slope) / (offAim + slope),
+			(offCentre - 1) / (offCentre + 1), (offTarget - slope) / (offTarget + slope),
 			tilt, 4*reach*perOn - 2,
 		}
 		for i := range f {

@@ -38,12 +38,12 @@ func planeThrough(r *rand.Rand, points [][]float64) []float64 {
 	return append(a, -floats.Dot(a, points[0]))
 }
 
-// randomQuestion has Gaussian points, which alternate between the decks if deck is not 0.
-func randomQuestion(r *rand.Rand, vertices, dim, planes, deck int) *hopper.Question {
-	q := &hopper.Question{Layer: deck, Hint: -1}
+// randomQuestion has Gaussian points, which alternate between the bases if base is not 0.
+func randomQuestion(r *rand.Rand, vertices, dim, planes, base int) *hopper.Question {
+	q := &hopper.Question{Layer: base, Hint: -1}
 	for i := range vertices {
 		p := normal(r, dim)
-		if deck != 0 {
+		if base != 0 {
 			p[dim-1] = float64(1 - i%2*2)
 		}
 		q.Points = append(q.Points, p)
@@ -69,7 +69,8 @@ func mustNew(t testing.TB, s *Options) *learner {
 // tiny has odd widths, so that no kernel gets whole vectors by luck.
 func tiny(jointLayers int, features bool) *Options {
 	s := Small(3)
-	s.Sizes = Sizes{Dim: 3, Heads: 2, Base: Stage{2, 2}, Whole: Stage{2, 1}, Joint: Stage{jointLayers, 3}, Hidden: 5, Features: features}
+	s.Sizes = Sizes{Dim: 3, Heads: 2, Base: Stage{2, 2}, Whole: Stage{2, 1}, Joint: Stage{jointLayers, 3},
+		Hidden: 5, Features: features}
 	return s
 }
 

@@ -156,16 +156,14 @@ func (l *learner) remember(q *hopper.Question, outcome hopper.Outcome) bool {
 	return true
 }
 
-// backpropagate adds the gradient of one sample's loss to l.gradient.
-func (l *learner) backpropagate(weights []float64, q *hopper.Question, outcome hopper.Outcome) (main, side float64) {
+// forward returns the losses of one sample. Propagating l.work then adds their gradient to l.gradient.
+func (l *learner) forward(weights []float64, q *hopper.Question, outcome hopper.Outcome) (main, side float64) {
 	t, s := &l.work.tape, &l.work.scene
 	t.start(weights, l.gradient)
 	s.set(t, q)
 	l.model.encode(t, s)
 	main = t.crossEntropy(l.model.logits(t, s, 0, len(q.Planes)), int(outcome))
-	side = l.model.sideLoss(t, s)
-	t.propagate()
-	return main, side
+	return main, l.model.sideLoss(t, s)
 }
 
 // maxGradient is the length to which a batch's gradient is cut.
@@ -177,7 +175,8 @@ func (l *learner) step() {
 	clear(l.gradient)
 	for i := range l.batch {
 		l.batch[i].view(&l.question)
-		main, _ := l.backpropagate(next.weights, &l.question, l.batch[i].outcome)
+		main, _ := l.forward(next.weights, &l.question, l.batch[i].outcome)
+		l.work.propagate()
 		loss += share * main
 	}
 	length := math.Sqrt(kernel.Dot(l.gradient, l.gradient))

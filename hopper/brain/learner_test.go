@@ -46,18 +46,19 @@ func onTargetDeck(q *hopper.Question) bool {
 }
 
 func one(q *hopper.Question, i int) *hopper.Question {
-	return &hopper.Question{Points: q.Points, Layer: q.Layer, Hint: q.Hint, Planes: q.Planes[i : i+1], Through: q.Through[i : i+1]}
+	return &hopper.Question{Points: q.Points, Layer: q.Layer, Hint: q.Hint,
+		Planes: q.Planes[i : i+1], Through: q.Through[i : i+1]}
 }
 
 // plant makes the polytopes for a rule, with from 8 to 12 vertices.
 type plant struct {
 	rule
-	decks, spike bool
+	bases, spike bool
 }
 
 func (p plant) question(seed uint64, planes int) *hopper.Question {
 	r := seeded(seed)
-	q := randomQuestion(r, 8+r.IntN(5), 3, planes, count(p.decks)*(1-2*r.IntN(2)))
+	q := randomQuestion(r, 8+r.IntN(5), 3, planes, count(p.bases)*(1-2*r.IntN(2)))
 	if p.spike {
 		v := normal(r, 3)
 		q.Points = append(q.Points, floats.ScaleTo(v, 5/floats.Norm(v, 2), v))
@@ -117,10 +118,10 @@ func TestLearnsPlantedRules(t *testing.T) {
 		least     float64
 	}{
 		{"linear, sides", NewLinear(), plant{rule: cutsLittle}, 3000, 0.95},
-		{"linear, decks", NewLinear(), plant{rule: onTargetDeck, decks: true}, 3000, 0.95},
+		{"linear, bases", NewLinear(), plant{rule: onTargetDeck, bases: true}, 3000, 0.95},
 		{"small, sides", small(func(*Options) {}), plant{rule: cutsLittle}, 1000, 0.95},
 		{"no features, directions", small(bare), plant{rule: facesTheSpike, spike: true}, 10000, 0.9},
-		{"no features, decks", small(bare), plant{rule: onTargetDeck, decks: true}, 3000, 0.7},
+		{"no features, bases", small(bare), plant{rule: onTargetDeck, bases: true}, 3000, 0.7},
 		{"two joint layers, directions", small(func(s *Options) { s.Features, s.Joint.Layers = false, 2 }),
 			plant{rule: facesTheSpike, spike: true}, 6000, 0.9},
 	} {
@@ -156,7 +157,7 @@ func TestLearnsTheHint(t *testing.T) {
 	}
 	loss := 0.
 	for range 200 {
-		_, side := l.backpropagate(l.current.Load().weights, question(), hopper.Improved)
+		_, side := l.forward(l.current.Load().weights, question(), hopper.Improved)
 		loss += side / 200
 	}
 	assert.Less(t, loss, math.Ln2/2, "knowing only the two classes gives ln 2")
@@ -302,7 +303,7 @@ func TestMalformedQuestionsAreCountedAndIgnored(t *testing.T) {
 		"short plane":    func(q *hopper.Question) { q.Planes[1] = q.Planes[1][1:] },
 		"NaN":            func(q *hopper.Question) { q.Planes[1][3] = math.NaN() },
 		"infinity":       func(q *hopper.Question) { q.Points[1][0] = math.Inf(-1) },
-		"deck":           func(q *hopper.Question) { q.Layer = 2 },
+		"base":           func(q *hopper.Question) { q.Layer = 2 },
 		"short Through":  func(q *hopper.Question) { q.Through = nil },
 		"missing vertex": func(q *hopper.Question) { q.Through[0] = 1 << 6 },
 	} {

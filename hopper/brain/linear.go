@@ -3,7 +3,7 @@ package brain
 import "math/rand/v2"
 
 // Linear is a hopper.Guide that runs a logistic regression on 16 features of a
-// plane, such as how it splits each deck and how far it is from the centroid. It
+// plane, such as how it splits each base and how far it is from the centroid. It
 // serves any dimension. Make one with [NewLinear]. All its methods may be called
 // concurrently.
 type Linear struct{ learner }

@@ -15,16 +15,17 @@ import (
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	for name, l := range everyGuide(t) {
 		r := seeded(3)
-		for i, c := range []struct{ vertices, planes, deck, hint int }{{17, 9, -1, 500}, {5, 2, 0, 7}, {7, 3, 1, -1}} {
-			q := randomQuestion(r, c.vertices, 3, c.planes, c.deck)
+		for i, c := range []struct{ vertices, planes, base, hint int }{{17, 9, -1, 500}, {5, 2, 0, 7}, {7, 3, 1, -1}} {
+			q := randomQuestion(r, c.vertices, 3, c.planes, c.base)
 			q.Hint = c.hint
 			w := slices.Clone(l.current.Load().weights)
 			loss := func() float64 {
-				main, side := l.backpropagate(w, q, hopper.Outcome(i))
+				main, side := l.forward(w, q, hopper.Outcome(i))
 				return main + side
 			}
 			clear(l.gradient)
 			loss()
+			l.work.propagate()
 			gradient := slices.Clone(l.gradient)
 			require.Greater(t, floats.Norm(gradient, 2), 0.1)
 			step := 1
@@ -104,17 +105,17 @@ func (p plain) stage(s stage, input [][]float64) (x [][]float64) {
 
 // logits returns those of the outcome and those of the hint.
 func (p plain) logits(q *hopper.Question, plane []float64) (outcome, hint []float64) {
-	var decks [2][][]float64
+	var bases [2][][]float64
 	side := 0.
 	for _, v := range q.Points {
-		deck := count(q.Layer != 0 && v[p.Dim-1] < 0)
-		decks[deck] = append(decks[deck], v)
+		base := count(q.Layer != 0 && v[p.Dim-1] < 0)
+		bases[base] = append(bases[base], v)
 		side += floats.Dot(plane[:p.Dim], v) + plane[p.Dim]
 	}
 	plane = floats.ScaleTo(make([]float64, len(plane)), -math.Copysign(1, side), plane)
 	var vertices [][]float64
-	for deck, code := range [][]float64{{1, 0}, {0, 1}} {
-		for _, x := range p.stage(p.base, decks[deck]) {
+	for base, code := range [][]float64{{1, 0}, {0, 1}} {
+		for _, x := range p.stage(p.base, bases[base]) {
 			floats.Add(x, p.feedForward(p.vertex, plainNorm(x)))
 			vertices = append(vertices, append(x, code...))
 		}
@@ -130,7 +131,7 @@ func (p plain) logits(q *hopper.Question, plane []float64) (outcome, hint []floa
 	mean := make([]float64, p.whole.embed.out)
 	for i, x := range p.stage(p.whole, vertices) {
 		floats.AddScaled(mean, 1/float64(len(vertices)), x)
-		if i < len(decks[0]) {
+		if i < len(bases[0]) {
 			tokens = append(tokens, tag(x, 0, 0, 1, 0, 1, 0, 0))
 		} else {
 			tokens = append(tokens, tag(x, 0, 0, 0, 1, 1, 0, 0))
@@ -143,7 +144,7 @@ func TestBatchedNetworkEqualsPlainOne(t *testing.T) {
 	r := seeded(4)
 	for _, c := range []struct {
 		*Options
-		vertices, planes, deck, hint int
+		vertices, planes, base, hint int
 	}{
 		{tiny(1, false), 11, 150, 1, 0}, {tiny(1, false), 70, 3, 0, 126}, {tiny(2, false), 4, 20, -1, 127},
 		{tiny(3, false), 9, 17, 0, 128}, {Paper(5), 24, 9, -1, 64}, {tiny(1, false), 1, 1, -1, -1},
@@ -153,7 +154,7 @@ func TestBatchedNetworkEqualsPlainOne(t *testing.T) {
 		p := plain{l.model.(*transformer), normal(r, len(l.gradient))}
 		floats.Scale(1/math.Sqrt(float64(c.Hidden)), p.w)
 		l.current.Store(&snapshot{weights: p.w})
-		q := randomQuestion(r, c.vertices, c.Dim, c.planes, c.deck)
+		q := randomQuestion(r, c.vertices, c.Dim, c.planes, c.base)
 		q.Hint = c.hint
 		if c.vertices == 1 {
 			q.Planes[0][c.Dim]++
@@ -167,7 +168,7 @@ func TestBatchedNetworkEqualsPlainOne(t *testing.T) {
 				wantSide = floats.LogSumExp(hint) - hint[min(c.hint, 127)]
 			}
 		}
-		main, side := l.backpropagate(p.w, q, hopper.NoBetter)
+		main, side := l.forward(p.w, q, hopper.NoBetter)
 		assert.InDelta(t, wantMain, main, 1e-9)
 		assert.InDelta(t, wantSide, side, 1e-9)
 	}

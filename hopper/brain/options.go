@@ -19,7 +19,7 @@ type Sizes struct {
 	Dim int
 	// Heads is the number of heads in every attention layer.
 	Heads int
-	// Base attends within each deck, Whole over all vertices, and Joint over the
+	// Base attends within each base, Whole over all vertices, and Joint over the
 	// vertices and the plane. With one Joint layer the planes share all work on
 	// the vertices, so a second one costs many times more.
 	Base, Whole, Joint Stage
@@ -54,7 +54,8 @@ type Training struct {
 // dim coordinates. The paper gives no hidden width and nothing of [Training].
 func Paper(dim int) *Options {
 	return &Options{
-		Sizes:    Sizes{Dim: dim, Heads: 2, Base: Stage{3, dim + 3}, Whole: Stage{4, 3*dim + 1}, Joint: Stage{4, 4*dim + 1}, Hidden: 64},
+		Sizes: Sizes{Dim: dim, Heads: 2, Hidden: 64,
+			Base: Stage{3, dim + 3}, Whole: Stage{4, 3*dim + 1}, Joint: Stage{4, 4*dim + 1}},
 		Training: Training{Every: 64, Batch: 12, Replay: 4096, Rate: 0.001, Floor: 0.1},
 	}
 }

@@ -15,7 +15,7 @@ const maxPlanes = 32
 // A sample is a copy of a question, with its outcome.
 type sample struct {
 	outcome        hopper.Outcome
-	deck, hint     int
+	base, hint     int
 	dim            int
 	points, planes []float64
 	through        []uint64
@@ -43,7 +43,7 @@ func (s *sample) view(q *hopper.Question) {
 		return rows
 	}
 	*q = hopper.Question{Points: split(q.Points, s.points, s.dim), Planes: split(q.Planes, s.planes, s.dim+1),
-		Through: s.through, Layer: s.deck, Hint: s.hint}
+		Through: s.through, Layer: s.base, Hint: s.hint}
 }
 
 // A replay buffer keeps the latest samples of each outcome in a ring of its own, so

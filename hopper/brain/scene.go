@@ -54,12 +54,12 @@ func within(x []float64, low, high float64) bool {
 // A scene is a question laid out on a tape.
 type scene struct {
 	*hopper.Question
-	// points has the top deck's vertices first. Without decks all count as top.
+	// points has the top base's vertices first. Without bases all count as top.
 	points *matrix
 	top    int
 	column []int // of each vertex in points
-	// centre is the centroid, and aim that of the deck where the region is sought.
-	centre, aim []float64
+	// centre is the centroid, and targetCentre that of the base where the region is sought.
+	centre, targetCentre []float64
 	// reach is how far each vertex is from the centroid, from 0 to 1.
 	reach []float64
 	// The transformer's encoding of the polytope: before the joint stage, on
@@ -70,7 +70,7 @@ type scene struct {
 func (s *scene) set(t *tape, q *hopper.Question) {
 	n, dim := len(q.Points), len(q.Points[0])
 	*s = scene{Question: q, points: t.zeroMatrix(dim, n), column: s.column[:0],
-		centre: t.zeros(dim), aim: t.zeros(dim), reach: t.zeros(n)}
+		centre: t.zeros(dim), targetCentre: t.zeros(dim), reach: t.zeros(n)}
 	bottom := n
 	for _, p := range q.Points {
 		j, onTop := s.top, q.Layer == 0 || p[dim-1] > 0
@@ -85,13 +85,13 @@ func (s *scene) set(t *tape, q *hopper.Question) {
 			s.points.row(i)[j] = x
 			s.centre[i] += x
 			if onTop == (q.Layer >= 0) {
-				s.aim[i] += x
+				s.targetCentre[i] += x
 			}
 		}
 	}
 	from, to := s.target()
 	kernel.Scale(s.centre, 1/float64(n), s.centre)
-	kernel.Scale(s.aim, 1/float64(max(to-from, 1)), s.aim)
+	kernel.Scale(s.targetCentre, 1/float64(max(to-from, 1)), s.targetCentre)
 	for v, p := range q.Points {
 		sum := 0.
 		for i, x := range p {
@@ -101,7 +101,7 @@ func (s *scene) set(t *tape, q *hopper.Question) {
 	}
 }
 
-// target returns the columns of the deck where the region is sought.
+// target returns the columns of the base where the region is sought.
 func (s *scene) target() (from, to int) {
 	if s.Layer < 0 {
 		return s.top, s.points.cols

@@ -108,7 +108,8 @@ func (n *transformer) initial(r *rand.Rand) []float64 {
 func (n *transformer) selfAttend(t *tape, layers []attention, x *matrix, lead, size int) {
 	for _, layer := range layers {
 		used, y := t.mark(), t.norm(x)
-		t.accumulate(x, t.linear(layer.out, t.attend(n.Heads, t.linear(layer.query, y), t.linear(layer.keyValue, y), lead, size)))
+		q, kv := t.linear(layer.query, y), t.linear(layer.keyValue, y)
+		t.accumulate(x, t.linear(layer.out, t.attend(n.Heads, q, kv, lead, size)))
 		t.release(used)
 	}
 }
@@ -116,7 +117,7 @@ func (n *transformer) selfAttend(t *tape, layers []attention, x *matrix, lead, s
 // encode does all the work that depends on the polytope alone.
 func (n *transformer) encode(t *tape, s *scene) {
 	vertices := s.points.cols
-	tagDecks := func(x *matrix, row int) {
+	tagBases := func(x *matrix, row int) {
 		kernel.Fill(x.row(row)[:s.top], 1)
 		kernel.Fill(x.row(row + 1)[s.top:vertices], 1)
 	}
@@ -125,12 +126,12 @@ func (n *transformer) encode(t *tape, s *scene) {
 	t.accumulate(x, t.feedForward(n.vertex, t.norm(x)))
 
 	x = t.resize(x, x.rows+2, vertices)
-	tagDecks(x, x.rows-2)
+	tagBases(x, x.rows-2)
 	s.polytope = t.linear(n.whole.embed, x)
 	n.selfAttend(t, n.whole.layers, s.polytope, vertices, vertices)
 
 	x = t.resize(s.polytope, n.joint.embed.in, vertices)
-	tagDecks(x, x.rows-tags+tagTop)
+	tagBases(x, x.rows-tags+tagTop)
 	kernel.Fill(x.row(x.rows-tags+tagVertex), 1)
 	s.tokens = t.linear(n.joint.embed, x)
 	x = t.norm(s.tokens)
@@ -179,12 +180,12 @@ func (n *transformer) logits(t *tape, s *scene, from, to int) *matrix {
 	last := n.joint.layers[len(n.joint.layers)-1]
 	x, normed := t.resize(own, own.rows, planes), t.norm(own)
 	q := t.linear(last.query, t.resize(normed, own.rows, planes))
-	t.accumulate(x, t.linear(last.out, t.consult(n.Heads, q, t.linear(last.keyValue, normed), common)))
+	t.accumulate(x, t.linear(last.out, t.attendPerPlane(n.Heads, q, t.linear(last.keyValue, normed), common)))
 	return t.feedForward(n.head, x)
 }
 
 // mix applies all joint layers but the last. They make the vertices depend on the
-// plane, so each plane gets its own copy of them, laid out as [tape.consult] wants.
+// plane, so each plane gets its own copy of them, laid out as [tape.attendPerPlane] wants.
 func (n *transformer) mix(t *tape, s *scene, own *matrix, planes int) *matrix {
 	stride, size := own.stride/2, s.points.cols+2
 	join := func(ofPlanes, ofVertices *matrix) *matrix {

@@ -29,7 +29,8 @@ func start(game hopper.Game, random *rand.Rand) *hopper.Shape {
 func TestFloatVerdictsAreTheExactOnesAndSurviveRescaling(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, game := range []hopper.Game{
-		must(Monotone(9, 4)), must(Monotone(9, 6)), must(Neighbourly(8, 4, true)), must(Neighbourly(10, 6, false)), must(Width(12, 4)), must(Width(16, 5)),
+		must(Monotone(9, 4)), must(Monotone(9, 6)), must(Neighbourly(8, 4, true)), must(Neighbourly(10, 6, false)),
+		must(Width(12, 4)), must(Width(16, 5)),
 	} {
 		rescale := game.Rescale
 		if rescale == nil {
@@ -68,7 +69,7 @@ func TestWidthMeasuresAgreeWithExactCounts(t *testing.T) {
 		require.NoError(t, err)
 		got := map[string]float64{}
 		for _, m := range widthMeasures {
-			_, got[m.name] = surveyed(s, m.both, m.of)
+			_, got[m.name] = measurePaths(s, m.both, m.of)
 		}
 		assert.EqualValues(t, q.Defect().Int64(), got["defect"])
 		assert.EqualValues(t, q.ClosestPairs(), got["pairs"])

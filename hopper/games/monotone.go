@@ -27,10 +27,10 @@ func Monotone(facets, dim int) (hopper.Game, error) {
 	soft := func(base float64) hopper.Fitness {
 		return hopper.Fitness{
 			Name: fmt.Sprint("paths-", base), Step: 0.5,
-			Score: func(s *hopper.Shape) float64 { _, sum := climb(s, base); return sum },
+			Score: func(s *hopper.Shape) float64 { _, sum := monotonePaths(s, base); return sum },
 		}
 	}
-	longest := func(s *hopper.Shape) int { length, _ := climb(s, 1); return length }
+	longest := func(s *hopper.Shape) int { length, _ := monotonePaths(s, 1); return length }
 	return hopper.Game{
 		Name: fmt.Sprintf("monotone path, %d facets, dimension %d", facets, dim), Dim: dim,
 		Polar: true, Simplicial: true, ScaleFree: true,
@@ -58,37 +58,41 @@ func holdsOrigin(s *hopper.Shape) bool {
 	return true
 }
 
-// A stair is a vertex of the polar, with the paths that end there.
-type stair struct {
-	height, weight  float64
+// A polarVertex is a vertex of the polar, with the monotone paths that end there.
+type polarVertex struct {
+	height, weight float64
+	// length is that of the longest path, and waiting counts the lower neighbours not yet visited.
 	length, waiting int32
 }
 
-type stairs struct {
-	all   []stair
-	ready []int32
+// sweep is the memory of monotonePaths.
+type sweep struct {
+	all   []polarVertex
+	ready []int32 // in the order of their visits
 }
 
-var stairsPool = sync.Pool{New: func() any { return new(stairs) }}
+var sweeps = sync.Pool{New: func() any { return new(sweep) }}
 
-// climb returns the length of the longest monotone path of the polar, and the
+// monotonePaths returns the length of the longest monotone path of the polar, and the
 // logarithm to the given base of the sum of base^length over all such paths.
-func climb(s *hopper.Shape, base float64) (longest int, soft float64) {
+func monotonePaths(s *hopper.Shape, base float64) (longest int, soft float64) {
 	// Heights closer than this are not trusted to differ.
 	const level = 1e-10
-	st := stairsPool.Get().(*stairs)
-	defer stairsPool.Put(st)
-	all, ready, d := st.all[:0], st.ready[:0], s.Dim()
+	memory := sweeps.Get().(*sweep)
+	defer sweeps.Put(memory)
+	all, ready, d := memory.all[:0], memory.ready[:0], s.Dim()
 	for f := range s.Facets() {
 		plane := s.Plane(f)
-		all = append(all, stair{height: -plane[0] / plane[d], weight: 1})
+		all = append(all, polarVertex{height: -plane[0] / plane[d], weight: 1})
 	}
 	for f := range all {
 		limit, lower := all[f].height-level, int32(0)
 		for _, g := range s.Neighbours(f) {
+			// The sign bit counts the lower neighbours without a branch, which would be a coin toss.
 			lower += int32(math.Float64bits(all[g].height-limit) >> 63)
 		}
-		if all[f].waiting = lower; lower == 0 {
+		all[f].waiting = lower
+		if lower == 0 {
 			ready = append(ready, int32(f))
 		}
 	}
@@ -106,12 +110,13 @@ func climb(s *hopper.Shape, base float64) (longest int, soft float64) {
 			if up := &all[g]; here.height < up.height-level {
 				up.weight += here.weight
 				up.length = max(up.length, here.length)
-				if up.waiting--; up.waiting == 0 {
+				up.waiting--
+				if up.waiting == 0 {
 					ready = append(ready, g)
 				}
 			}
 		}
 	}
-	st.all, st.ready = all, ready
+	memory.all, memory.ready = all, ready
 	return longest, math.Log(sum) / math.Log(base)
 }

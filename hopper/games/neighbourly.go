@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"sync"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/measure"
 	"github.com/facetwork/facetwork/hopper/rational"
@@ -27,7 +29,8 @@ func Neighbourly(vertices, dim int, countCyclic bool) (hopper.Game, error) {
 		return hopper.Game{}, err
 	}
 	if !countCyclic && (vertices <= dim+3-dim%2 || dim == 2) {
-		return hopper.Game{}, fmt.Errorf("every simplicial neighbourly polytope with %d vertices in dimension %d is cyclic", vertices, dim)
+		return hopper.Game{}, fmt.Errorf("every simplicial neighbourly polytope with %d vertices in dimension %d is cyclic",
+			vertices, dim)
 	}
 	cyclic := measure.CanonicalForm(measure.CyclicFacets(vertices, dim))
 	verdict := func(form string) hopper.Verdict {
@@ -100,6 +103,7 @@ func faceShare(s *hopper.Shape) float64 {
 	for f, height := range heights {
 		earlier := uint64(0)
 		for _, g := range s.Neighbours(f) {
+			// The sign bit counts the lower neighbours without a branch, which would be a coin toss.
 			earlier += math.Float64bits(heights[g]-height) >> 63
 		}
 		h[earlier]++
@@ -115,3 +119,5 @@ func faceShare(s *hopper.Shape) float64 {
 	}
 	return float64(d / 2)
 }
+
+func binomial(n, k int) float64 { return float64(combin.Binomial(n, k)) }

@@ -37,19 +37,19 @@ func isPrismatoid(s *hopper.Shape) bool {
 	return ok
 }
 
-// A wave is a breadth-first search from one base over the other facets.
-type wave struct {
-	depth []int32   // steps from the base; 0 for the bases and what was not reached
-	paths []float64 // shortest paths from the base
-	order []int32   // by depth
-	rim   int       // the base's neighbours are order[:rim]
+// A bfs is a breadth-first search from one base over the other facets.
+type bfs struct {
+	depth  []int32   // steps from the base; 0 for the bases and what was not reached
+	paths  []float64 // shortest paths from the base
+	order  []int32   // by depth
+	degree int       // the base's neighbours are order[:degree]
 	// width and shortest are the length and the number of the shortest paths to the other base.
 	width    int32
 	shortest float64
 }
 
-// spread runs the search, to the end if whole is set and else to the other base.
-func (w *wave) spread(s *hopper.Shape, from, to int32, whole bool) {
+// run searches to the end if whole is set and else to the other base.
+func (w *bfs) run(s *hopper.Shape, from, to int32, whole bool) {
 	n := len(s.Facets())
 	w.depth, w.paths = append(w.depth[:0], make([]int32, n)...), append(w.paths[:0], make([]float64, n)...)
 	depth, paths := w.depth, w.paths
@@ -57,8 +57,8 @@ func (w *wave) spread(s *hopper.Shape, from, to int32, whole bool) {
 	for _, f := range order {
 		depth[f], paths[f] = 1, 1
 	}
-	w.rim = len(order)
-	// The far base is reached like any facet, but the wave does not pass through it.
+	w.degree = len(order)
+	// The far base is reached like any facet, but the search does not pass through it.
 	depth[from] = -1
 	for i := 0; i < len(order); i++ {
 		f := order[i]
@@ -83,37 +83,37 @@ func (w *wave) spread(s *hopper.Shape, from, to int32, whole bool) {
 	w.order = slices.Delete(order, at, at+1)
 }
 
-// A survey measures the paths between the bases of a prismatoid.
-type survey struct {
+// basePaths measures the paths between the bases of a prismatoid.
+type basePaths struct {
 	shape         *hopper.Shape
 	bases         [2]int32
-	down, up      wave
+	down, up      bfs
 	reach, before []uint64
 }
 
-var surveys = sync.Pool{New: func() any { return new(survey) }}
+var basePathsPool = sync.Pool{New: func() any { return new(basePaths) }}
 
-// surveyed returns what measure finds, given the wave from the top, and with
-// both set, the whole waves from both bases.
-func surveyed(s *hopper.Shape, both bool, measure func(*survey) float64) (width int, value float64) {
-	v := surveys.Get().(*survey)
-	defer surveys.Put(v)
+// measurePaths returns what measure finds, given the search from the top, and with
+// both set, the whole searches from both bases.
+func measurePaths(s *hopper.Shape, both bool, measure func(*basePaths) float64) (width int, value float64) {
+	v := basePathsPool.Get().(*basePaths)
+	defer basePathsPool.Put(v)
 	v.shape = s
 	v.bases, _ = basesOf(s) // the game admits only prismatoids
-	v.down.spread(s, v.bases[0], v.bases[1], both)
+	v.down.run(s, v.bases[0], v.bases[1], both)
 	if both {
-		v.up.spread(s, v.bases[1], v.bases[0], true)
+		v.up.run(s, v.bases[1], v.bases[0], true)
 	}
 	return int(v.down.width), measure(v)
 }
 
-func (v *survey) shortest() float64 { return v.down.shortest }
+func (v *basePaths) shortest() float64 { return v.down.shortest }
 
 // detour returns how much longer than the width the shortest path through facet f is.
-func (v *survey) detour(f int32) int32 { return v.down.depth[f] + v.up.depth[f] - v.down.width }
+func (v *basePaths) detour(f int32) int32 { return v.down.depth[f] + v.up.depth[f] - v.down.width }
 
 // layers returns the number of facets on shortest paths at each depth.
-func (v *survey) layers() []float64 {
+func (v *basePaths) layers() []float64 {
 	counts := make([]float64, v.down.width-1)
 	for _, f := range v.down.order {
 		if v.detour(f) == 0 {
@@ -125,7 +125,7 @@ func (v *survey) layers() []float64 {
 
 // steps calls visit for each step from a facet to a neighbour, with how much
 // longer than the width the shortest path that takes it is.
-func (v *survey) steps(visit func(f, g, detour int32)) {
+func (v *basePaths) steps(visit func(f, g, detour int32)) {
 	for _, f := range v.down.order {
 		for _, g := range v.shape.Neighbours(int(f)) {
 			if g != v.bases[0] && g != v.bases[1] {
@@ -138,17 +138,17 @@ func (v *survey) steps(visit func(f, g, detour int32)) {
 // pairs returns, for each distance, how many pairs of a neighbour of the top
 // and a neighbour of the bottom lie that far apart. It goes as far as limit, if
 // that is not negative. The searches from 64 neighbours run at once, one to a bit.
-func (v *survey) pairs(limit int32) []float64 {
+func (v *basePaths) pairs(limit int32) []float64 {
 	var counts []float64
 	n := len(v.shape.Facets())
-	for sources := range slices.Chunk(v.down.order[:v.down.rim], 64) {
+	for sources := range slices.Chunk(v.down.order[:v.down.degree], 64) {
 		v.reach = append(v.reach[:0], make([]uint64, n)...)
 		for i, f := range sources {
 			v.reach[f] = 1 << i
 		}
-		for distance, met := 0, 0; met < len(sources)*v.up.rim && distance < n; distance++ {
+		for distance, met := 0, 0; met < len(sources)*v.up.degree && distance < n; distance++ {
 			now := 0
-			for _, f := range v.up.order[:v.up.rim] {
+			for _, f := range v.up.order[:v.up.degree] {
 				now += bits.OnesCount64(v.reach[f])
 			}
 			if distance == len(counts) {
@@ -171,10 +171,10 @@ func (v *survey) pairs(limit int32) []float64 {
 }
 
 // meanDistance is the Hopper paper's average width (A.8), less 2.
-func (v *survey) meanDistance() float64 {
+func (v *basePaths) meanDistance() float64 {
 	sum := 0.0
 	for distance, count := range v.pairs(-1) {
 		sum += float64(distance) * count
 	}
-	return sum / float64(v.down.rim*v.up.rim)
+	return sum / float64(v.down.degree*v.up.degree)
 }

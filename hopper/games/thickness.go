@@ -36,7 +36,7 @@ func (l *limit) read(s *hopper.Shape) bool {
 			p := turned.RawRowView(v)
 			radius, spread[v] = max(radius, math.Hypot(p[wide], p[wide+1])), math.Hypot(p[thin], p[thin+1])
 		}
-		// The spots start well inside their bounds.
+		// The vertices start well inside their bounds.
 		unit := stat.Mean(spread, nil) / 1.2
 		for _, length := range spread {
 			unit = max(unit, length/2.5)
@@ -45,18 +45,18 @@ func (l *limit) read(s *hopper.Shape) bool {
 		d.changes = make([]uint64, n)
 		for v := range n {
 			p := turned.RawRowView(v)
-			d.spots = append(d.spots, spot{p[wide] / radius, p[wide+1] / radius, p[thin] / unit, p[thin+1] / unit})
+			d.vertices = append(d.vertices, thinVertex{p[wide] / radius, p[wide+1] / radius, p[thin] / unit, p[thin+1] / unit})
 		}
 	}
-	return l.surveyAll()
+	return l.update()
 }
 
 // points returns the prismatoid whose bases have the given thickness.
 func (l *limit) points(thickness float64) (points [][]float64) {
-	for _, s := range l.bases[0].spots {
+	for _, s := range l.bases[0].vertices {
 		points = append(points, []float64{s.x, s.y, thickness * s.u, thickness * s.v, 1})
 	}
-	for _, s := range l.bases[1].spots {
+	for _, s := range l.bases[1].vertices {
 		points = append(points, []float64{thickness * s.u, thickness * s.v, s.x, s.y, -1})
 	}
 	return points
@@ -70,7 +70,7 @@ func (l *limit) thicken(t *hopper.Turn) {
 		if !s.Build(l.points(thickness), false) || !isPrismatoid(&s) {
 			continue
 		}
-		if width, paths := surveyed(&s, false, (*survey).shortest); width > 5 || paths <= float64(want) {
+		if width, paths := measurePaths(&s, false, (*basePaths).shortest); width > 5 || paths <= float64(want) {
 			if score, ok := t.Score(&s); ok {
 				t.Keep(&s, score)
 			}

@@ -32,12 +32,12 @@ type Torus struct {
 // limit is a prismatoid in the limit, under annealing.
 type limit struct {
 	bases  [2]thinBase
-	saved  [2]thinBase // all but the spots, as they were before the last change
+	saved  [2]thinBase // all but the vertices, as they were before the last change
 	slopes [hopper.MaxVertices][2]float64
 }
 
 const (
-	// The bounds on the squared lengths of a spot's wide and thin parts.
+	// The bounds on the squared lengths of a vertex's wide and thin parts.
 	wideBound, thinBound = 1.5, 9
 	// The temperatures, in crossings: at the start of a new polytope, the most at
 	// the start of an old one, and at the end.
@@ -62,67 +62,68 @@ func (m Torus) Play(t *hopper.Turn) {
 	}
 	steps := cmp.Or(m.Steps, 400_000)
 	energy, solved := l.energy()
-	best, lowest := l.copySpots(nil), energy
+	best, lowest := l.copyVertices(nil), energy
 	var temperature float64
 	step := 0
 	for ; step < steps && !solved; step++ {
 		if step%1024 == 0 {
-			if temperature = hot * math.Pow(cold/hot, float64(step)/float64(steps)); t.Over() {
+			if t.Over() {
 				break
 			}
+			temperature = hot * math.Pow(cold/hot, float64(step)/float64(steps))
 		}
 		base := t.Random.IntN(2)
-		k := t.Random.IntN(len(l.bases[base].spots))
-		was := l.bases[base].spots[k]
-		ok := l.change(base, k, t.Random)
-		if ok {
+		k := t.Random.IntN(len(l.bases[base].vertices))
+		was := l.bases[base].vertices[k]
+		if l.change(base, k, t.Random) {
 			next, none := l.energy()
-			if ok = next <= energy || next < energy+temperature*t.Random.ExpFloat64(); ok {
+			if next <= energy || next < energy+temperature*t.Random.ExpFloat64() {
 				energy, solved = next, none
+				if energy < lowest || solved || energy == lowest && step%64 == 0 {
+					best, lowest = l.copyVertices(best), energy
+				}
+				continue
 			}
 		}
-		if !ok {
-			l.bases[base].spots[k] = was
-			l.undo()
-		} else if energy < lowest || solved || energy == lowest && step%64 == 0 {
-			best, lowest = l.copySpots(best), energy
-		}
+		l.undo()
+		l.bases[base].vertices[k] = was
 	}
 	t.Count(step)
-	n := len(l.bases[0].spots)
-	if l.bases[0].spots, l.bases[1].spots = best[:n], best[n:]; l.surveyAll() {
+	n := len(l.bases[0].vertices)
+	l.bases[0].vertices, l.bases[1].vertices = best[:n], best[n:]
+	if l.update() {
 		l.thicken(t)
 	}
 }
 
-func (l *limit) copySpots(dst []spot) []spot {
-	return append(append(dst[:0], l.bases[0].spots...), l.bases[1].spots...)
+func (l *limit) copyVertices(dst []thinVertex) []thinVertex {
+	return append(append(dst[:0], l.bases[0].vertices...), l.bases[1].vertices...)
 }
 
 func (l *limit) energy() (energy float64, solved bool) {
 	ridges, _ := crossings(&l.bases[0], &l.bases[1])
-	inside := len(l.bases[0].spots) - l.bases[0].sides() + len(l.bases[1].spots) - l.bases[1].sides()
+	inside := len(l.bases[0].vertices) - l.bases[0].sides() + len(l.bases[1].vertices) - l.bases[1].sides()
 	return float64(ridges) + insidePenalty*float64(inside), ridges == 0
 }
 
-func (l *limit) surveyAll() bool {
-	if !l.bases[0].outline() || !l.bases[1].outline() {
+func (l *limit) update() bool {
+	if !l.bases[0].findPolygon() || !l.bases[1].findPolygon() {
 		return false
 	}
-	l.surveyBase(0)
-	l.surveyBase(1)
+	l.updateApexes(0)
+	l.updateApexes(1)
 	return true
 }
 
-func (l *limit) surveyBase(base int) {
+func (l *limit) updateApexes(base int) {
 	d := &l.bases[base]
 	for i := range d.sides() {
-		d.survey(i, l.bases[1-base].normals, &l.slopes)
+		d.findApexes(i, l.bases[1-base].normals, &l.slopes)
 	}
 }
 
-// change moves a spot at random, in its wide or its thin plane. It reports
-// false if the spot goes out of bounds.
+// change moves a vertex at random, in its wide or its thin plane. It reports
+// false if the vertex goes out of bounds.
 func (l *limit) change(base, k int, random *rand.Rand) bool {
 	for i := range l.bases {
 		d, s := &l.bases[i], &l.saved[i]
@@ -130,29 +131,30 @@ func (l *limit) change(base, k int, random *rand.Rand) bool {
 		s.changes = append(s.changes[:0], d.changes...)
 	}
 	d := &l.bases[base]
-	s := &d.spots[k]
+	s := &d.vertices[k]
 	length := math.Exp(-decay * random.Float64())
 	a, b := length*random.NormFloat64(), length*random.NormFloat64()
 	if random.Float64() < wideShare {
 		s.x, s.y = s.x+a*wideStep, s.y+b*wideStep
-		if s.x*s.x+s.y*s.y > wideBound || !d.outline() {
+		if s.x*s.x+s.y*s.y > wideBound || !d.findPolygon() {
 			return false
 		}
-		l.surveyBase(0)
-		l.surveyBase(1)
+		l.updateApexes(0)
+		l.updateApexes(1)
 		return true
 	}
-	if s.u, s.v = s.u+a*thinStep, s.v+b*thinStep; s.u*s.u+s.v*s.v > thinBound {
+	s.u, s.v = s.u+a*thinStep, s.v+b*thinStep
+	if s.u*s.u+s.v*s.v > thinBound {
 		return false
 	}
-	l.surveyBase(base)
+	l.updateApexes(base)
 	return true
 }
 
 func (l *limit) undo() {
 	for i := range l.bases {
-		spots := l.bases[i].spots
+		vertices := l.bases[i].vertices
 		l.bases[i], l.saved[i] = l.saved[i], l.bases[i]
-		l.bases[i].spots = spots
+		l.bases[i].vertices = vertices
 	}
 }

@@ -41,7 +41,7 @@ func Width(vertices, dim int, fitness ...string) (hopper.Game, error) {
 		Start:      start,
 		Admissible: isPrismatoid,
 		Propose: func(s *hopper.Shape) hopper.Verdict {
-			width, _ := surveyed(s, false, (*survey).shortest)
+			width, _ := measurePaths(s, false, (*basePaths).shortest)
 			return hopper.Verdict{Value: width}
 		},
 		Judge: func(_ context.Context, p *rational.Polytope) (hopper.Verdict, error) {
@@ -52,24 +52,25 @@ func Width(vertices, dim int, fitness ...string) (hopper.Game, error) {
 			return hopper.Verdict{Value: q.Width()}, nil
 		},
 		Uptick: func(before, after *hopper.Shape) bool {
-			was, paths := surveyed(before, false, (*survey).shortest)
-			width, now := surveyed(after, false, (*survey).shortest)
+			was, paths := measurePaths(before, false, (*basePaths).shortest)
+			width, now := measurePaths(after, false, (*basePaths).shortest)
 			return width > was || width == was && now < paths
 		},
 		Downtick: func(before, after *hopper.Shape) bool {
-			was, distance := surveyed(before, true, (*survey).meanDistance)
-			width, now := surveyed(after, true, (*survey).meanDistance)
+			was, distance := measurePaths(before, true, (*basePaths).meanDistance)
+			width, now := measurePaths(after, true, (*basePaths).meanDistance)
 			return width >= was && now >= distance
 		},
 		Hint: func(s *hopper.Shape) int {
-			_, paths := surveyed(s, false, (*survey).shortest)
+			_, paths := measurePaths(s, false, (*basePaths).shortest)
 			return int(min(paths, math.MaxInt32))
 		},
 	}
 	for _, name := range fitness {
 		i := slices.Index(WidthFitness(), name)
 		if i < 0 {
-			return hopper.Game{}, fmt.Errorf("no fitness function is called %q; there are %s", name, strings.Join(WidthFitness(), ", "))
+			return hopper.Game{}, fmt.Errorf("no fitness function is called %q; there are %s",
+				name, strings.Join(WidthFitness(), ", "))
 		}
 		game.Fitness = append(game.Fitness, widthMeasures[i].fitness())
 	}

@@ -11,19 +11,22 @@ import (
 // A widthMeasure tells prismatoids of one width apart: less is better.
 type widthMeasure struct {
 	name string
-	both bool // it needs the waves from both bases
+	both bool // it needs the searches from both bases
 	step float64
-	of   func(*survey) float64
+	of   func(*basePaths) float64
 }
 
 var widthMeasures = []widthMeasure{
-	{"defect", false, 2, (*survey).shortest},
-	{"density", true, 1e-3, func(v *survey) float64 { return v.shortest() / float64(v.down.rim*v.up.rim) }},
-	{"pairs", true, 2, func(v *survey) float64 { return floats.Sum(v.pairs(v.down.width - 2)) }},
-	{"facets", true, 3, func(v *survey) float64 { return floats.Sum(v.layers()) }},
-	{"ends", true, 1, func(v *survey) float64 { layers := v.layers(); return layers[0] + layers[len(layers)-1] }},
-	{"bottleneck", true, 1, func(v *survey) float64 { return slices.Min(v.layers()) }},
-	{"ridges", true, 3, func(v *survey) (count float64) {
+	{"defect", false, 2, (*basePaths).shortest},
+	{"density", true, 1e-3, func(v *basePaths) float64 { return v.shortest() / float64(v.down.degree*v.up.degree) }},
+	{"pairs", true, 2, func(v *basePaths) float64 { return floats.Sum(v.pairs(v.down.width - 2)) }},
+	{"facets", true, 3, func(v *basePaths) float64 { return floats.Sum(v.layers()) }},
+	{"ends", true, 1, func(v *basePaths) float64 {
+		layers := v.layers()
+		return layers[0] + layers[len(layers)-1]
+	}},
+	{"bottleneck", true, 1, func(v *basePaths) float64 { return slices.Min(v.layers()) }},
+	{"ridges", true, 3, func(v *basePaths) (count float64) {
 		v.steps(func(_, _, detour int32) {
 			if detour == 0 {
 				count++
@@ -31,7 +34,7 @@ var widthMeasures = []widthMeasure{
 		})
 		return count
 	}},
-	{"near-paths", true, 2, func(v *survey) float64 {
+	{"near-paths", true, 2, func(v *basePaths) float64 {
 		// A path one step too long has exactly one step that does not go deeper.
 		longer := 0.0
 		v.steps(func(f, g, detour int32) {
@@ -41,11 +44,11 @@ var widthMeasures = []widthMeasure{
 		})
 		return v.shortest() + longer/50
 	}},
-	{"mean-distance", true, 5e-3, func(v *survey) float64 { return -v.meanDistance() }},
-	{"mean-depth", true, 1e-2, func(v *survey) float64 {
-		mean := func(from, to *wave) (sum float64) {
-			for _, f := range to.order[:to.rim] {
-				sum += float64(from.depth[f]) / float64(to.rim)
+	{"mean-distance", true, 5e-3, func(v *basePaths) float64 { return -v.meanDistance() }},
+	{"mean-depth", true, 1e-2, func(v *basePaths) float64 {
+		mean := func(from, to *bfs) (sum float64) {
+			for _, f := range to.order[:to.degree] {
+				sum += float64(from.depth[f]) / float64(to.degree)
 			}
 			return sum
 		}
@@ -55,18 +58,18 @@ var widthMeasures = []widthMeasure{
 
 // WidthFitness returns the names of the fitness functions of [Width]. Each ranks
 // by width first: its score is 10^7 times the width, less its measure. Then,
-// with "rim" for the facets next to a base, they prefer:
+// with "neighbours" for the facets next to a base, they prefer:
 //
 //   - defect: fewer shortest paths between the bases
-//   - density: fewer of them for each pair of facets from the two rims
+//   - density: fewer of them for each pair of a neighbour of each base
 //   - pairs: fewer such pairs that a shortest path joins
 //   - facets: fewer facets on shortest paths
-//   - ends: fewer facets of the rims on shortest paths
+//   - ends: fewer neighbours on shortest paths
 //   - bottleneck: fewer facets on shortest paths at the depth that has fewest
 //   - ridges: fewer ridges crossed by shortest paths
 //   - near-paths: the defect, with 1/50 for each path that is one step longer
-//   - mean-distance: a greater mean distance between the two rims
-//   - mean-depth: a greater mean distance from each rim to the other base
+//   - mean-distance: a greater mean distance between the two bases' neighbours
+//   - mean-depth: a greater mean distance from each base's neighbours to the other base
 func WidthFitness() []string {
 	var names []string
 	for _, m := range widthMeasures {
@@ -79,7 +82,7 @@ func (m widthMeasure) fitness() hopper.Fitness {
 	// A step in width outweighs any measure.
 	const perWidth = 1e7
 	return hopper.Fitness{Name: m.name, Step: m.step, Score: func(s *hopper.Shape) float64 {
-		width, value := surveyed(s, m.both, m.of)
+		width, value := measurePaths(s, m.both, m.of)
 		return perWidth*float64(width) - min(value, perWidth/2)
 	}}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/facetwork/facetwork/hopper/rational"
+	"github.com/facetwork/facetwork/internal/bitset"
 )
 
 // MaxVertices is the most vertices that a bit mask holds.
@@ -22,9 +23,7 @@ func Type(p *rational.Polytope) (string, error) {
 	}
 	masks := make([]uint64, len(p.Facets()))
 	for i, f := range p.Facets() {
-		for _, v := range f.Vertices {
-			masks[i] |= 1 << v
-		}
+		masks[i] = bitset.Mask(f.Vertices)
 	}
 	return CanonicalForm(masks), nil
 }
@@ -69,7 +68,8 @@ func newLabelling(facets []uint64) *labelling {
 		used |= f
 	}
 	n := bits.OnesCount64(used)
-	s := &labelling{n: n, facets: facets, together: make([]uint64, n*n), scratch: make([]uint64, len(facets))}
+	s := &labelling{n: n, facets: facets, leaves: map[string]leaf{}}
+	s.together, s.scratch = make([]uint64, n*n), make([]uint64, len(facets))
 	if used&(used+1) != 0 {
 		var packed partition
 		for v := range packed {
@@ -120,7 +120,8 @@ func (s *labelling) descend(place partition) int {
 		}
 		s.path = append(s.path, chosen)
 		resume := s.descend(finer)
-		if s.path = s.path[:depth]; resume < depth {
+		s.path = s.path[:depth]
+		if resume < depth {
 			return resume
 		}
 		done = s.orbits(done | 1<<chosen)
@@ -148,9 +149,6 @@ func (s *labelling) visit(place partition) int {
 	}
 	earlier, ok := s.leaves[key]
 	if !ok {
-		if s.leaves == nil {
-			s.leaves = map[string]leaf{}
-		}
 		s.leaves[key] = leaf{place, slices.Clone(s.path)}
 		return len(s.path)
 	}

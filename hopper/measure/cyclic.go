@@ -1,7 +1,6 @@
 package measure
 
 import (
-	"math"
 	"slices"
 
 	"github.com/facetwork/facetwork/hopper/rational"
@@ -14,7 +13,7 @@ const maxCyclicFacets = 1 << 24
 // masks, with the vertices in their order along the moment curve. It returns
 // nil unless 2 <= dim < vertices <= MaxVertices and there are at most 2^24 facets.
 func CyclicFacets(vertices, dim int) []uint64 {
-	if dim < 2 || vertices <= dim || vertices > MaxVertices || cyclicCount(vertices, dim) > maxCyclicFacets {
+	if dim < 2 || vertices <= dim || vertices > MaxVertices || UpperBound(vertices, dim) > maxCyclicFacets {
 		return nil
 	}
 	// By Gale's evenness condition a facet is made of adjacent pairs and of
@@ -42,13 +41,12 @@ func CyclicFacets(vertices, dim int) []uint64 {
 	return facets
 }
 
-// cyclicCount is the bound of the upper bound theorem.
-func cyclicCount(n, d int) int64 {
+// UpperBound returns the number of facets of the cyclic d-polytope with n vertices. By
+// McMullen's theorem no d-polytope with n vertices has more facets, and none with n
+// facets has more vertices. It is exact below 2^53.
+func UpperBound(n, d int) float64 {
 	choose := func(n, k int) exact.Int { return exact.Binomial(exact.New(int64(n)), k) }
-	if count, ok := choose(n-(d+1)/2, d/2).Add(choose(n-d/2-1, (d+1)/2-1)).Int64(); ok {
-		return count
-	}
-	return math.MaxInt64
+	return choose(n-(d+1)/2, d/2).Add(choose(n-d/2-1, (d+1)/2-1)).Float()
 }
 
 // IsCyclic reports whether p has the combinatorial type of a cyclic polytope.
@@ -58,7 +56,7 @@ func IsCyclic(p *rational.Polytope) (bool, error) {
 	if d <= 2 {
 		return true, nil
 	}
-	if int64(len(p.Facets())) != cyclicCount(n, d) {
+	if float64(len(p.Facets())) != UpperBound(n, d) {
 		return false, nil
 	}
 	form, err := Type(p)

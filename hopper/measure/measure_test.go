@@ -191,7 +191,9 @@ func TestCanonicalFormOfSymmetricInput(t *testing.T) {
 			polygons = append(polygons, edge<<shift)
 		}
 	}
-	for _, facets := range [][]uint64{nil, cross, polygons, CyclicFacets(40, 39), CyclicFacets(64, 4), CyclicFacets(13, 8), CyclicFacets(22, 20)} {
+	for _, facets := range [][]uint64{
+		nil, cross, polygons, CyclicFacets(40, 39), CyclicFacets(64, 4), CyclicFacets(13, 8), CyclicFacets(22, 20),
+	} {
 		want := CanonicalForm(facets)
 		for range 3 {
 			require.Equal(t, want, CanonicalForm(permuted(facets, random.Perm(64))))

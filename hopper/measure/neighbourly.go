@@ -71,7 +71,8 @@ func (s *nonFaceSearch) leave(facet []int, left int) bool {
 			continue
 		}
 		s.barred[u], tried = true, append(tried, u)
-		if s.open[left-1].Intersect(s.open[left], s.holders[u]); s.extend(left - 1) {
+		s.open[left-1].Intersect(s.open[left], s.holders[u])
+		if s.extend(left - 1) {
 			return true
 		}
 	}

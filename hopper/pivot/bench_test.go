@@ -13,14 +13,14 @@ import (
 	"github.com/facetwork/facetwork/hopper/rational"
 )
 
-// BenchmarkWalkBesideHull takes the spindle of dimension 15 that ten d-steps make.
+// BenchmarkWalkBesideHull takes the spindle of dimension 19 that the d-step construction makes.
 // The walk gives its whole graph, and the module's hull only its vertices.
 func BenchmarkWalkBesideHull(b *testing.B) {
 	p, err := finds.Read(b.Context(), "prismatoid-24.ext")
 	require.NoError(b, err)
 	q, err := prismatoid.New(p)
 	require.NoError(b, err)
-	spindle, err := q.DStep(b.Context(), &prismatoid.DStepOptions{Steps: 10})
+	spindle, err := q.DStep(b.Context(), nil)
 	require.NoError(b, err)
 	b.Run("walk", func(b *testing.B) {
 		for b.Loop() {

@@ -1,7 +1,6 @@
 package pivot
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -27,21 +26,25 @@ func (t *dictionary) row(i int) []big.Int { return t.entries[i*(len(t.basis)+1):
 func (t *dictionary) slack(i int) *big.Int { return &t.row(i)[len(t.basis)] }
 
 // dictionaryAt returns the dictionary of the vertex where the named rows, each
-// of the form (normal, offset), are tight.
-func dictionaryAt(rows exact.Matrix, tight []int) (*dictionary, error) {
+// of the form (normal, offset), are tight. Its errors call that vertex what.
+func dictionaryAt(rows exact.Matrix, tight []int, what string) (*dictionary, error) {
+	const noVertex = "the rows of the %s give no vertex: "
+	if slices.ContainsFunc(tight, func(i int) bool { return i < 0 || i >= len(rows) }) {
+		return nil, fmt.Errorf("the %s names a row that is not among the %d", what, len(rows))
+	}
 	dim := rows.Cols() - 1
 	t := new(dictionary)
 	for _, k := range rows.Pick(tight).Independent() {
 		t.basis = append(t.basis, tight[k])
 	}
 	if len(t.basis) != dim {
-		return nil, errors.New("they do not meet in exactly one point")
+		return nil, fmt.Errorf(noVertex+"they do not meet in exactly one point", what)
 	}
 	one := make(exact.Vector, dim+1)
 	one[dim] = exact.New(1)
 	inverse, det := append(rows.Pick(t.basis), one).Adjugate()
 	if inverse == nil {
-		return nil, errors.New("they have no common point")
+		return nil, fmt.Errorf(noVertex+"they have no common point", what)
 	}
 	t.det, inverse = det.Abs().Big(), inverse.Transpose()
 	for i, row := range rows {
@@ -53,7 +56,7 @@ func dictionaryAt(rows exact.Matrix, tight []int) (*dictionary, error) {
 			entries.Negate()
 		}
 		if entries[dim].Sign() < 0 {
-			return nil, fmt.Errorf("their common point breaks inequality %d", i+1)
+			return nil, fmt.Errorf(noVertex+"their common point breaks inequality %d", what, i+1)
 		}
 		t.others = append(t.others, i)
 		for _, x := range entries {
@@ -93,7 +96,8 @@ func (t *dictionary) moveTo(vertex bitset.Set) *dictionary {
 // exchange is one fraction-free pivot, after Edmonds: its divisions are exact.
 func (t *dictionary) exchange(r, c int) *dictionary {
 	top := t.row(r)
-	next := &dictionary{slices.Clone(t.basis), slices.Clone(t.others), make([]big.Int, len(t.entries)), new(big.Int).Abs(&top[c])}
+	det := new(big.Int).Abs(&top[c])
+	next := &dictionary{slices.Clone(t.basis), slices.Clone(t.others), make([]big.Int, len(t.entries)), det}
 	next.basis[c], next.others[r] = t.others[r], t.basis[c]
 
 	var a, b, rest big.Int
@@ -117,7 +121,8 @@ func (t *dictionary) exchange(r, c int) *dictionary {
 				words = make([]big.Word, 0, 32*size)
 			}
 			out[j].SetBits(append(words[:0:size], b.Bits()...))
-			if words = words[size:size]; b.Sign()*top[c].Sign() < 0 {
+			words = words[size:size]
+			if b.Sign()*top[c].Sign() < 0 {
 				out[j].Neg(&out[j])
 			}
 		}

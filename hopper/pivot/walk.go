@@ -1,6 +1,7 @@
 package pivot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,24 +84,17 @@ func Walk(ctx context.Context, rows []rational.Inequality, from, to []int, opts 
 	if err != nil {
 		return nil, err
 	}
-	var ends [2]*dictionary
-	for k, tight := range [][]int{from, to} {
-		if slices.ContainsFunc(tight, func(i int) bool { return i < 0 || i >= len(rows) }) {
-			return nil, fmt.Errorf("the %s names a row that is not among the %d", [...]string{"start", "goal"}[k], len(rows))
-		}
-		if ends[k], err = dictionaryAt(matrix, tight); err != nil {
-			return nil, fmt.Errorf("the rows of the %s give no vertex: %w", [...]string{"start", "goal"}[k], err)
-		}
+	start, errStart := dictionaryAt(matrix, from, "start")
+	goal, errGoal := dictionaryAt(matrix, to, "goal")
+	if err := cmp.Or(errStart, errGoal); err != nil {
+		return nil, err
 	}
-	w := walker{goal: ends[1].tight().Key(), seen: map[string]*vertex{}}
-	if opts != nil {
-		w.Options = *opts
-	}
+	w := walker{Options: *cmp.Or(opts, new(Options)), goal: goal.tight().Key(), seen: map[string]*vertex{}}
 	if w.MaxVertices <= 0 {
 		w.MaxVertices = DefaultMaxVertices
 	}
 	w.Dim, w.Simple = matrix.Cols()-1, true
-	if err := w.explore(ctx, ends[0]); err != nil {
+	if err := w.explore(ctx, start); err != nil {
 		return nil, err
 	}
 	return w.summary(len(rows))
@@ -183,7 +177,8 @@ func (w *walker) discover(from visit, tight bitset.Set) error {
 	v := visit{vertex: &vertex{slices.Clone(tight), from.vertex}, depth: from.depth + 1, dictionary: from.dictionary}
 	w.seen[key], w.queue = v.vertex, append(w.queue, v)
 	if key == w.goal {
-		if w.Distance = v.depth; v.depth < w.AtLeast {
+		w.Distance = v.depth
+		if v.depth < w.AtLeast {
 			return ErrTooClose
 		}
 	}
@@ -201,7 +196,8 @@ func (w *walker) summary(rows int) (*Result, error) {
 	implied := make([]bitset.Set, rows) // the rows that are tight wherever this one is
 	for _, v := range w.seen {
 		for i := range v.tight.All() {
-			if r.OnRow[i]++; implied[i] == nil {
+			r.OnRow[i]++
+			if implied[i] == nil {
 				implied[i] = slices.Clone(v.tight)
 			}
 			implied[i].Intersect(implied[i], v.tight)

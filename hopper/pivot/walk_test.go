@@ -36,7 +36,8 @@ func TestWalkAgreesWithTheHull(t *testing.T) {
 				on[v] = append(on[v], i)
 			}
 		}
-		rows = append(rows, rows[0], rational.Inequality{Normal: rows[1].Normal, Offset: new(big.Int).Add(rows[1].Offset, big.NewInt(1))})
+		redundant := rational.Inequality{Normal: rows[1].Normal, Offset: new(big.Int).Add(rows[1].Offset, big.NewInt(1))}
+		rows = append(rows, rows[0], redundant)
 		edges, depth := 0, map[int]int{0: 0}
 		for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
 			for _, v := range p.Edges()[queue[0]] {
@@ -66,7 +67,9 @@ func TestBadSystemsAreErrors(t *testing.T) {
 	strip := []rational.Inequality{row(0, 1, 0), row(0, 0, 1), row(1, -1, 0)}
 	_, err := pivot.Across(t.Context(), strip, nil)
 	assert.ErrorIs(t, err, pivot.ErrUnbounded)
-	for _, rows := range [][]rational.Inequality{nil, {{}}, strip[:1], slices.Concat(strip, strip[:1]), append(strip, row(-1, 0, -1))} {
+	for _, rows := range [][]rational.Inequality{
+		nil, {{}}, strip[:1], slices.Concat(strip, strip[:1]), append(strip, row(-1, 0, -1)),
+	} {
 		_, err := pivot.Across(t.Context(), rows, nil)
 		assert.Error(t, err)
 	}

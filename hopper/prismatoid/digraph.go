@@ -23,12 +23,10 @@ func (q *Prismatoid) Digraph() Digraph {
 		// The facet across a ridge of the base is that ridge and its maximisers.
 		for _, f := range q.polytope.Adjacent()[q.bases[side]] {
 			for _, w := range facets[f].Vertices {
-				if !outside(w) {
-					continue
-				}
-				isNode[w] = true
-				for _, u := range slices.DeleteFunc(slices.Clone(facets[f].Vertices), outside) {
-					g.Arcs = append(g.Arcs, [2]int{u, w})
+				for _, u := range facets[f].Vertices {
+					if outside(w) && !outside(u) {
+						isNode[w], g.Arcs = true, append(g.Arcs, [2]int{u, w})
+					}
 				}
 			}
 		}

@@ -1,6 +1,7 @@
 package prismatoid
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -49,9 +50,7 @@ const maxShift = 4096
 //
 // If it fails or ctx ends part way, the last finished spindle comes with the error.
 func (q *Prismatoid) DStep(ctx context.Context, opts *DStepOptions) (*Spindle, error) {
-	if opts == nil {
-		opts = new(DStepOptions)
-	}
+	opts = cmp.Or(opts, new(DStepOptions))
 	s := q.polar()
 	if err := s.walk(ctx, q.Width(), opts); err != nil {
 		return nil, err
@@ -98,7 +97,8 @@ func (s *Spindle) walk(ctx context.Context, atLeast int, opts *DStepOptions) (er
 		all, d := row.Bigs(), len(row)-1
 		s.Inequalities = append(s.Inequalities, rational.Inequality{Normal: all[:d:d], Offset: all[d]})
 	}
-	s.Graph, err = pivot.Across(ctx, s.Inequalities, &pivot.Options{AtLeast: atLeast, MaxVertices: opts.MaxVertices, Workers: opts.Workers})
+	limits := pivot.Options{AtLeast: atLeast, MaxVertices: opts.MaxVertices, Workers: opts.Workers}
+	s.Graph, err = pivot.Across(ctx, s.Inequalities, &limits)
 	return err
 }
 

@@ -3,6 +3,7 @@ package prismatoid
 import (
 	"errors"
 	"fmt"
+	"math/big"
 
 	"github.com/facetwork/facetwork/hopper/rational"
 	"github.com/facetwork/facetwork/internal/exact"
@@ -15,8 +16,8 @@ var ErrNotPrismatoid = errors.New("not a prismatoid: no two parallel facets hold
 // safe for concurrent use.
 type Prismatoid struct {
 	polytope *rational.Polytope
-	bases    [2]int   // indices of facets
-	distance [2][]int // from each base to each facet
+	bases    [2]int // indices of facets
+	width    int
 }
 
 // New finds the bases of p, in whatever direction they lie. If several pairs
@@ -28,10 +29,8 @@ func New(p *rational.Polytope) (*Prismatoid, error) {
 	}
 	var best *Prismatoid
 	for _, bases := range basePairs(p) {
-		q := &Prismatoid{polytope: p, bases: bases}
-		for side, base := range bases {
-			q.distance[side] = distances(p.Adjacent(), base)
-		}
+		distance, _ := breadthFirst(p.Adjacent(), bases[0])
+		q := &Prismatoid{p, bases, distance[bases[1]]}
 		if best == nil || q.Width() > best.Width() || q.Width() == best.Width() && bases[0] < best.bases[0] {
 			best = q
 		}
@@ -58,17 +57,17 @@ func basePairs(p *rational.Polytope) [][2]int {
 	return pairs
 }
 
-// distances searches a connected graph breadth first.
-func distances(graph [][]int, from int) []int {
-	out := make([]int, len(graph))
-	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range graph[queue[0]] {
-			if out[next] == 0 && next != from {
-				out[next], queue = out[queue[0]]+1, append(queue, next)
+// breadthFirst returns the distance to each node of a connected graph, and the nodes by distance.
+func breadthFirst(graph [][]int, from int) (distance, order []int) {
+	distance, order = make([]int, len(graph)), []int{from}
+	for i := 0; i < len(order); i++ {
+		for _, next := range graph[order[i]] {
+			if distance[next] == 0 && next != from {
+				distance[next], order = distance[order[i]]+1, append(order, next)
 			}
 		}
 	}
-	return out
+	return distance, order
 }
 
 // Polytope returns the polytope.
@@ -76,11 +75,43 @@ func (q *Prismatoid) Polytope() *rational.Polytope { return q.polytope }
 
 // Width returns the number of steps from one base to the other, where a step
 // crosses a ridge.
-func (q *Prismatoid) Width() int { return q.distance[0][q.bases[1]] }
+func (q *Prismatoid) Width() int { return q.width }
 
 // Bases returns the vertices of each base, as increasing indices into the
 // polytope's. The caller must not change them.
 func (q *Prismatoid) Bases() [2][]int {
 	facets := q.polytope.Facets()
 	return [2][]int{facets[q.bases[0]].Vertices, facets[q.bases[1]].Vertices}
+}
+
+// Defect returns the number of shortest paths between the bases, from facet to
+// adjacent facet.
+func (q *Prismatoid) Defect() *big.Int {
+	graph := q.polytope.Adjacent()
+	depth, order := breadthFirst(graph, q.bases[0])
+	paths := make([]big.Int, len(graph))
+	paths[q.bases[0]].SetInt64(1)
+	for _, f := range order {
+		for _, g := range graph[f] {
+			if depth[g] == depth[f]+1 {
+				paths[g].Add(&paths[g], &paths[f])
+			}
+		}
+	}
+	return &paths[q.bases[1]]
+}
+
+// ClosestPairs returns the number of pairs, of a neighbour of each base, that a
+// shortest path between the bases joins.
+func (q *Prismatoid) ClosestPairs() int {
+	graph, pairs := q.polytope.Adjacent(), 0
+	for _, f := range graph[q.bases[0]] {
+		from, _ := breadthFirst(graph, f)
+		for _, g := range graph[q.bases[1]] {
+			if from[g] == q.Width()-2 {
+				pairs++
+			}
+		}
+	}
+	return pairs
 }

@@ -85,7 +85,9 @@ func TestTwistedHasThePublishedSizeAndWidth(t *testing.T) {
 
 func TestBasesInAnyDirection(t *testing.T) {
 	// Two rectangles, 4 by 2 and 1 by 1, in the planes x + z = 0 and x + z = 5.
-	p, err := rational.FromFloats(t.Context(), [][]float64{{0, 0, 0}, {4, 0, -4}, {0, 2, 0}, {4, 2, -4}, {1, 0.5, 4}, {2, 0.5, 3}, {1, 1.5, 4}, {2, 1.5, 3}})
+	p, err := rational.FromFloats(t.Context(), [][]float64{
+		{0, 0, 0}, {4, 0, -4}, {0, 2, 0}, {4, 2, -4}, {1, 0.5, 4}, {2, 0.5, 3}, {1, 1.5, 4}, {2, 1.5, 3},
+	})
 	require.NoError(t, err)
 	q, err := prismatoid.New(p)
 	require.NoError(t, err)

@@ -45,7 +45,8 @@ func (q *Prismatoid) Scales() ([]float64, error) {
 		}
 		var covariance mat.SymDense
 		var factors mat.Cholesky
-		if stat.CovarianceMatrix(&covariance, rows, nil); !factors.Factorize(&covariance) {
+		stat.CovarianceMatrix(&covariance, rows, nil)
+		if !factors.Factorize(&covariance) {
 			return nil, errRange
 		}
 		factors.UTo(&roots[side])

@@ -73,26 +73,18 @@ func (d *Dir) readFinds(ctx context.Context) ([]hopper.Find, error) {
 	for _, d.last = range numbers {
 		name := findName(d.last) + ".json"
 		var stored storedFind
-		data, err := os.ReadFile(filepath.Join(d.path, name))
-		if err == nil {
-			err = checkVersion(data)
-		}
-		if err == nil {
-			err = json.Unmarshal(data, &stored)
-		}
+		err := d.readJSON(name, &stored)
 		if err == nil {
 			err = d.game.Verify(ctx, stored.Find)
 		}
-		if errors.Is(err, hopper.ErrInadmissible) {
-			if d.warn != nil {
-				d.warn(fmt.Sprintf("%s is left out: %v", filepath.Join(d.path, name), err))
-			}
-			continue
-		}
-		if err != nil {
+		switch {
+		case err == nil:
+			finds = append(finds, stored.Find)
+		case !errors.Is(err, hopper.ErrInadmissible):
 			return nil, fmt.Errorf("%s: %w", name, err)
+		case d.warn != nil:
+			d.warn(fmt.Sprintf("%s is left out: %v", filepath.Join(d.path, name), err))
 		}
-		finds = append(finds, stored.Find)
 	}
 	return finds, nil
 }

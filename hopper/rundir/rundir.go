@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -66,10 +67,8 @@ type checkpoint struct {
 // that holds another game's run, or other files and no run. A find that the game
 // does not admit stays on disk, and is left out of the run.
 func Open(ctx context.Context, path string, game hopper.Game, opts *Options) (*Dir, error) {
-	d := &Dir{path: path, game: game, lock: flock.New(filepath.Join(path, lockFile))}
-	if opts != nil {
-		d.guide, d.warn = opts.Guide, opts.Warn
-	}
+	opts = cmp.Or(opts, new(Options))
+	d := &Dir{path: path, game: game, guide: opts.Guide, warn: opts.Warn, lock: flock.New(filepath.Join(path, lockFile))}
 	if err := d.open(ctx); err != nil {
 		return nil, d.wrap(errors.Join(err, d.lock.Unlock()))
 	}
@@ -103,7 +102,8 @@ func (d *Dir) open(ctx context.Context) error {
 	}
 	// A find may be younger than the checkpoint, and time must not run backwards.
 	for _, f := range finds {
-		saved.Work.Seconds, saved.Work.Evaluations = max(saved.Work.Seconds, f.Seconds), max(saved.Work.Evaluations, f.Evaluations)
+		saved.Work.Seconds = max(saved.Work.Seconds, f.Seconds)
+		saved.Work.Evaluations = max(saved.Work.Evaluations, f.Evaluations)
 	}
 	d.Restore(saved.Entries, hopper.State{Work: saved.Work, Finds: finds})
 	if err := d.readGuide(); err != nil {
@@ -113,26 +113,22 @@ func (d *Dir) open(ctx context.Context) error {
 }
 
 func (d *Dir) readCheckpoint() (saved checkpoint, err error) {
-	data, err := os.ReadFile(filepath.Join(d.path, runFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return saved, nil
-	}
-	if err == nil {
-		err = checkVersion(data)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &saved)
-	}
-	if err != nil {
+	switch err := d.readJSON(runFile, &saved); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		return saved, fmt.Errorf("%s: %w", runFile, err)
-	}
-	if saved.Game != d.game.Name {
+	case saved.Game != d.game.Name:
 		return saved, fmt.Errorf("it holds a run of %q, and this is %q", saved.Game, d.game.Name)
 	}
 	return saved, nil
 }
 
-func checkVersion(data []byte) error {
+// readJSON looks at the version first, since another version may have other fields.
+func (d *Dir) readJSON(name string, contents any) error {
+	data, err := os.ReadFile(filepath.Join(d.path, name))
+	if err != nil {
+		return err
+	}
 	var file struct{ Version int }
 	if err := json.Unmarshal(data, &file); err != nil {
 		return err
@@ -140,7 +136,7 @@ func checkVersion(data []byte) error {
 	if file.Version != version {
 		return fmt.Errorf("it has version %d, and this release reads version %d", file.Version, version)
 	}
-	return nil
+	return json.Unmarshal(data, contents)
 }
 
 func (d *Dir) readGuide() error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/games"
+	"github.com/facetwork/facetwork/hopper/measure"
 	"github.com/facetwork/facetwork/lattice/rational"
 )
 
@@ -157,7 +158,7 @@ func (p Problem) setGame(s *Setup) (err error) {
 		s.Quantity, s.size = "vertices on the path", p.Size
 		s.Game, err = games.Monotone(p.Size, p.Dim)
 		if err == nil {
-			most = int(games.UpperBound(p.Size, p.Dim))
+			most = int(measure.UpperBound(p.Size, p.Dim))
 		}
 		if p.Size == 9 && p.Dim == 6 {
 			// No path meets all 30 vertices (the bound quoted in the Hopper paper, section 4.2).
