@@ -208,7 +208,7 @@ func TestSymPyFormulaEqualsNetwork(t *testing.T) {
 	}
 	// Debian's python3-sympy installs for the system's Python, whatever is first on the path.
 	python := testenv.Program(t, "/usr/bin/python3", "python3")
-	if exec.Command(python, "-c", "import sympy").Run() != nil {
+	if exec.Command(python, "-c", "import importlib.util; assert importlib.util.find_spec('sympy')").Run() != nil {
 		testenv.Program(t, "python3-sympy") // no such program: skips, or fails where peers are required
 	}
 	cases := exports(t)

@@ -40,7 +40,7 @@ func facesTheSpike(q *hopper.Question) bool {
 	return side*floats.Dot(spike, q.Planes[0][:len(spike)]) < 0
 }
 
-func onTargetDeck(q *hopper.Question) bool {
+func onTargetBase(q *hopper.Question) bool {
 	const evens = 0x5555555555555555
 	return (bits.OnesCount64(q.Through[0]&evens) >= 2) == (q.Layer == 1)
 }
@@ -118,10 +118,10 @@ func TestLearnsPlantedRules(t *testing.T) {
 		least     float64
 	}{
 		{"linear, sides", NewLinear(), plant{rule: cutsLittle}, 3000, 0.95},
-		{"linear, bases", NewLinear(), plant{rule: onTargetDeck, bases: true}, 3000, 0.95},
+		{"linear, bases", NewLinear(), plant{rule: onTargetBase, bases: true}, 3000, 0.95},
 		{"small, sides", small(func(*Options) {}), plant{rule: cutsLittle}, 1000, 0.95},
 		{"no features, directions", small(bare), plant{rule: facesTheSpike, spike: true}, 10000, 0.9},
-		{"no features, bases", small(bare), plant{rule: onTargetDeck, bases: true}, 3000, 0.7},
+		{"no features, bases", small(bare), plant{rule: onTargetBase, bases: true}, 3000, 0.7},
 		{"two joint layers, directions", small(func(s *Options) { s.Features, s.Joint.Layers = false, 2 }),
 			plant{rule: facesTheSpike, spike: true}, 6000, 0.9},
 	} {

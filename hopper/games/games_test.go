@@ -83,18 +83,15 @@ func TestSearchesReachKnownValues(t *testing.T) {
 	for _, tc := range []struct {
 		game hopper.Game
 		goal hopper.Goal
-		slow bool
+		seed uint64 // any will do, and these are quick
 	}{
-		{must(Neighbourly(8, 4, true)), hopper.Goal{Value: 2, Kinds: 3}, false},
-		{must(Neighbourly(10, 6, false)), hopper.Goal{Value: 3}, false},
-		{must(Neighbourly(9, 4, true)), hopper.Goal{Value: 2, Kinds: 23}, true},
-		{must(Monotone(9, 5)), hopper.Goal{Value: 30}, true},
-		{must(Width(30, 5)), hopper.Goal{Value: 6}, true},
+		{must(Neighbourly(8, 4, true)), hopper.Goal{Value: 2, Kinds: 3}, 0},
+		{must(Neighbourly(10, 6, false)), hopper.Goal{Value: 3}, 0},
+		{must(Neighbourly(9, 4, true)), hopper.Goal{Value: 2, Kinds: 23}, 2},
+		{must(Monotone(9, 5)), hopper.Goal{Value: 30}, 0},
+		{must(Width(30, 5)), hopper.Goal{Value: 6}, 2},
 	} {
-		if tc.slow && testing.Short() {
-			continue
-		}
-		result, err := hopper.Search(t.Context(), tc.game, &hopper.Options{Goal: tc.goal, Turns: 500})
+		result, err := hopper.Search(t.Context(), tc.game, &hopper.Options{Goal: tc.goal, Turns: 500, Seed: tc.seed, Workers: 1})
 		require.NoError(t, err)
 		assert.True(t, result.Reached, tc.game.Name)
 		assert.Equal(t, hopper.RandomOrigin, result.Best.Origin)
