@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/hull"
 	"github.com/facetwork/facetwork/lattice"
@@ -156,42 +157,61 @@ func (c *Configuration) Faces(ctx context.Context, k int) ([][]int, error) {
 	if k < 0 || k > c.Dim() {
 		return nil, nil
 	}
-	p, err := c.hull(ctx)
+	if k == c.Dim() {
+		return [][]int{upTo(len(c.points))}, nil
+	}
+	faces, err := c.facets(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if k == c.Dim()-1 {
-		return c.facets(ctx)
-	}
-	levels, err := p.Faces(ctx)
-	if err != nil {
-		return nil, err
-	}
-	facets, err := c.facets(ctx)
-	if err != nil {
-		return nil, err
-	}
-	faces := make([][]int, len(levels[k]))
-	for i, face := range levels[k] {
-		corners := make([]int, len(face.Vertices))
-		for j, v := range face.Vertices {
-			corners[j] = c.Index(p.Vertices()[v])
+	facets := bitset.Many(len(faces), len(c.points))
+	for i, facet := range faces {
+		for _, v := range facet {
+			facets[i].Add(v)
 		}
-		faces[i] = c.closure(corners, facets)
+	}
+	for dim := c.Dim() - 1; dim > k; dim-- {
+		var below [][]int
+		for _, face := range faces {
+			below = appendFacetsOf(below, face, dim, facets)
+			if err := context.Cause(ctx); err != nil {
+				return nil, err
+			}
+			if len(below) > lattice.MaxFaces*c.Dim() {
+				return nil, fmt.Errorf("%w: the hull has too many faces", lattice.ErrTooLarge)
+			}
+		}
+		faces = sortSets(below)
 	}
 	return faces, nil
 }
 
-// closure returns the points of the least face that holds the given ones: those that
-// are on every facet that holds them.
-func (c *Configuration) closure(points []int, facets [][]int) []int {
-	face := upTo(len(c.points))
-	for _, facet := range facets {
-		if isSubset(points, facet) {
-			face = slices.DeleteFunc(face, func(v int) bool { return !has(facet, v) })
+// appendFacetsOf appends the facets of a face of dimension dim: its largest proper
+// intersections with the facets of the hull.
+func appendFacetsOf(list [][]int, face []int, dim int, facets []bitset.Set) [][]int {
+	first := len(list)
+	if len(face) == dim+1 {
+		for i := range face {
+			list = append(list, omitting(face, i))
 		}
+		return list
 	}
-	return face
+	meet := make([]int, 0, len(face))
+	for _, facet := range facets {
+		meet = meet[:0]
+		for _, v := range face {
+			if facet.Has(v) {
+				meet = append(meet, v)
+			}
+		}
+		holds := func(other []int) bool { return isSubset(meet, other) }
+		if len(meet) < dim || len(meet) == len(face) || slices.ContainsFunc(list[first:], holds) {
+			continue
+		}
+		kept := slices.DeleteFunc(list[first:], func(other []int) bool { return isSubset(other, meet) })
+		list = append(list[:first+len(kept)], slices.Clone(meet))
+	}
+	return list
 }
 
 func coneFacets(ctx context.Context, vectors exact.Matrix) (exact.Matrix, error) {

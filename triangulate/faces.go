@@ -71,7 +71,13 @@ func (t *Triangulation) Restrict(ctx context.Context, face []int) (*Triangulatio
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(t.config.closure(face, facets), face) {
+	closure := upTo(len(t.config.points))
+	for _, f := range facets {
+		if isSubset(face, f) {
+			closure = intersection(closure, f)
+		}
+	}
+	if !slices.Equal(closure, face) {
 		return nil, errNoFace
 	}
 	c, err := NewConfiguration(t.config.pick(face))

@@ -73,56 +73,34 @@ func newSkeleton(ctx context.Context, c *triangulate.Configuration) (*skeleton, 
 
 // findFaces returns the points on each edge and each 2-face of the boundary.
 func (s *skeleton) findFaces(ctx context.Context) (edges, polygons [][]int, err error) {
-	if s.origin < 0 {
-		return nil, nil, errMissingPoints
-	}
 	groups, err := s.hull.PointsByFace(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	levels, err := s.hull.Faces(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	top := min(2, s.hull.Dim()-1)
-	groups = slices.DeleteFunc(slices.Clone(groups), func(g lattice.FacePoints) bool { return g.Dim > top })
-	members := make([][]int, len(groups))
-	for i, g := range groups {
+	dim := s.hull.Dim()
+	for _, g := range groups {
+		if g.Dim > 2 && g.Dim < dim {
+			continue
+		}
 		for _, x := range g.Interior {
 			v := s.config.Index(x)
 			if v < 0 {
 				return nil, nil, fmt.Errorf("%w: %v is missing", errMissingPoints, x)
 			}
-			members[i], s.onSkeleton[v] = append(members[i], v), true
+			s.onSkeleton[v] = g.Dim < dim
 		}
 	}
-	var found [3][][]int
-	for k := 1; k <= top; k++ {
-		for _, f := range levels[k] {
-			var points []int
-			for i, g := range groups {
-				if g.Dim <= k && isSubset(g.Vertices, f.Vertices) {
-					points = append(points, members[i]...)
-				}
-			}
-			slices.Sort(points)
-			found[k] = append(found[k], points)
-		}
+	if dim > 1 {
+		edges, err = s.config.Faces(ctx, 1)
 	}
-	return found[1], found[2], nil
-}
-
-func isSubset(part, whole []int) bool {
-	for _, v := range part {
-		if !slices.Contains(whole, v) {
-			return false
-		}
+	if dim > 2 && err == nil {
+		polygons, err = s.config.Faces(ctx, 2)
 	}
-	return true
+	return edges, polygons, err
 }
 
 func (s *skeleton) addEdge(edge []int) {
-	points := s.config.Points()
+	points, edge := s.config.Points(), slices.Clone(edge)
 	slices.SortFunc(edge, func(a, b int) int { return slices.Compare(points[a], points[b]) })
 	for i := 1; i+1 < len(edge); i++ {
 		row := lp.NewRow(edge[i-1:i+2], exact.VectorOf([]int64{1, -2, 1}))

@@ -227,8 +227,12 @@ func (b *Beam) CountRegular(ctx context.Context, draws int, random *rand.Rand) (
 			}
 			b.path, at = append(b.path, b.simplices[a.first:a.end]...), a.source
 		}
+		b.rows.needed = b.rows.needed[:0]
+		b.rows.add(b.path, 0)
 		b.system.Reset()
-		b.rows.add(b.system, b.path, 0)
+		for _, left := range b.rows.peeled() {
+			b.system.Add(b.rows.row(left.circuit))
+		}
 		regular, err := b.system.Feasible(ctx)
 		if err == nil {
 			err = context.Cause(ctx)

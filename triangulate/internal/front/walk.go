@@ -24,10 +24,10 @@ type walker struct {
 	rows   *conditions
 	levels []*level
 	placed []int32
-	// solved counts the levels whose systems are up to date. They are solved
-	// only when a leaf needs them, since most leaves may be dropped first.
-	solved int
-	fronts int64
+	// listed and solved count the levels whose rows and whose systems are up to date.
+	// That waits until a leaf needs them, since most leaves may be decided without.
+	listed, solved int
+	fronts         int64
 	// tick is called once for every tickFronts fronts.
 	tick  func() error
 	visit func(simplices []int32, orbit int) bool
@@ -39,7 +39,8 @@ const tickFronts = 256
 type level struct {
 	*stepper
 	system *lp.System
-	start  int // where its simplices begin in placed
+	// start is where its simplices begin in placed, and the others bound its rows.
+	start, firstRow, endRow int
 }
 
 func (t *Table) newWalker(f Filter) *walker {
@@ -71,14 +72,15 @@ func (w *walker) step(depth int) bool {
 	if !l.next() {
 		return false
 	}
-	w.placed, w.solved = append(w.placed[:l.start], l.simplices...), min(w.solved, depth)
+	w.placed = append(w.placed[:l.start], l.simplices...)
+	w.listed, w.solved = min(w.listed, depth), min(w.solved, depth)
 	return true
 }
 
 // replay takes the numbered moves from the start, and reports whether they
 // complete a triangulation.
 func (w *walker) replay(path []int) bool {
-	w.placed, w.solved = w.placed[:0], 0
+	w.placed = w.placed[:0]
 	for depth, choice := range path {
 		w.enter(depth)
 		for range choice + 1 {
@@ -125,7 +127,33 @@ func (w *walker) leaf(ctx context.Context, depth int) (int, error) {
 	if orbit == 0 {
 		return depth, nil
 	}
-	for ; w.Regular && w.solved <= depth; w.solved++ {
+	if w.Regular {
+		if ok, err := w.isRegular(ctx, depth); !ok {
+			return w.solved, err
+		}
+	}
+	if !w.visit(w.placed, orbit) {
+		return -1, nil
+	}
+	return depth, nil
+}
+
+// isRegular decides a complete triangulation. After a no, w.solved is the depth of the
+// first irregular move.
+func (w *walker) isRegular(ctx context.Context, depth int) (bool, error) {
+	for ; w.listed <= depth; w.listed++ {
+		l := w.levels[w.listed]
+		if w.listed > 0 {
+			l.firstRow = w.levels[w.listed-1].endRow
+		}
+		w.rows.needed = w.rows.needed[:l.firstRow]
+		w.rows.add(w.placed[:l.start+len(l.simplices)], l.start)
+		l.endRow = len(w.rows.needed)
+	}
+	if len(w.rows.peeled()) == 0 {
+		return true, nil
+	}
+	for ; w.solved <= depth; w.solved++ {
 		l := w.levels[w.solved]
 		if l.system == nil {
 			l.system = lp.New(len(w.vectors))
@@ -135,15 +163,14 @@ func (w *walker) leaf(ctx context.Context, depth int) (int, error) {
 		} else {
 			l.system.CopyFrom(w.levels[w.solved-1].system)
 		}
-		w.rows.add(l.system, w.placed[:l.start+len(l.simplices)], l.start)
+		for _, circuit := range w.rows.needed[l.firstRow:l.endRow] {
+			l.system.Add(w.rows.row(circuit))
+		}
 		if ok, err := mayBeRegular(ctx, l.system, w.solved == depth); !ok {
-			return w.solved, err
+			return false, err
 		}
 	}
-	if !w.visit(w.placed, orbit) {
-		return -1, nil
-	}
-	return depth, nil
+	return true, nil
 }
 
 // mayBeRegular is false only with a proof, and for a complete triangulation
