@@ -42,6 +42,7 @@ var parts = []part{
 	{"frst-annealing", (*bench).frstAnnealing, nil},
 	{"frst-reach", (*bench).frstReach, nil},
 	{"regularity", (*bench).regularity, nil},
+	{"frst-sums", (*bench).frstSums, nil},
 	{"two-face-sums", (*bench).twoFaceSums, nil},
 	{"two-face-list", (*bench).twoFaceList, nil},
 	{"two-face-reach", (*bench).twoFaceReach, nil},

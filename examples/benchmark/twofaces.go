@@ -47,34 +47,6 @@ func largestPoints(ctx context.Context) (*triangulate.Configuration, error) {
 	return triangulate.ToricPoints(ctx, p)
 }
 
-// twoFaceSums adds up the 2-face triangulations and their classes by h11.
-func (b *bench) twoFaceSums(ctx context.Context) error {
-	type sums struct{ polytopes, triangulations, classes, favourableClasses int64 }
-	byH11, start := map[int]sums{}, cpuSeconds()
-	err := b.eachPolytope(ctx, func(hodge lattice.Hodge, c *triangulate.Configuration) error {
-		tally, err := twoface.Count(ctx, c, &twoface.Options{Classes: true})
-		s := byH11[hodge.H11]
-		s.polytopes++
-		s.triangulations += tally.Triangulations
-		s.classes += tally.Classes
-		if hodge.Favourable {
-			s.favourableClasses += tally.Classes
-		}
-		byH11[hodge.H11] = s
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	for _, h11 := range slices.Sorted(maps.Keys(byH11)) {
-		s := byH11[h11]
-		b.printf("h11 = %d: %d polytopes, %d 2-face triangulations, %d + %d classes (favourable + not)",
-			h11, s.polytopes, s.triangulations, s.favourableClasses, s.classes-s.favourableClasses)
-	}
-	b.printf("%.1f s of CPU", cpuSeconds()-start)
-	return nil
-}
-
 // twoFaceList times the first 10^5 with their heights, for three polytopes that have
 // so many at every fifth h11 up to 40.
 func (b *bench) twoFaceList(ctx context.Context) error {
