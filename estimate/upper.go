@@ -9,6 +9,14 @@ import (
 	"github.com/facetwork/facetwork/triangulate"
 )
 
+// GKZBound returns a proven upper bound on the fine regular triangulations of the lattice
+// points on the faces of p up to dimension skeleton, which is 2 for a facet of a 4-polytope.
+// It counts the possible GKZ vectors.
+func GKZBound(ctx context.Context, p *lattice.Polytope, skeleton int) (*big.Int, error) {
+	bound, err := gkzBound(ctx, p, max(skeleton, 0), false)
+	return bound.Big(), err
+}
+
 // gkzBound bounds the fine regular triangulations of the points on the faces of p
 // up to dimension skeleton: those of p itself, or if star is set, of its boundary.
 //
