@@ -58,8 +58,29 @@ func TestLibrariesCompileNoHeavyDependency(t *testing.T) {
 	libraries := []string{"./lattice", "./lattice/polyio", "./normalform", "./triangulate", "./features", "./estimate", "./eql",
 		"./hopper", "./hopper/games", "./hopper/brain", "./hopper/rundir", "./normalform/census", "./normalform/reflexive"}
 	for _, row := range goList(t, `{{.ImportPath}} {{join .Deps " "}}`, libraries...) {
-		for _, heavy := range []string{"parquet", "gonum.org/v1/plot", "bbolt", "nats"} {
+		for _, heavy := range []string{"parquet", "gonum.org/v1/plot", "bbolt", "nats", "cbor"} {
 			assert.NotContains(t, strings.Join(row[1:], " "), heavy, row[0])
+		}
+	}
+}
+
+// Each of these slows the start of a program. Package net, which Parquet needs, links the C library.
+func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
+	deps := map[string]string{}
+	for _, row := range goList(t, `{{.ImportPath}} {{join .Deps " "}}`, "./examples/...") {
+		deps[strings.TrimPrefix(row[0], module+"examples/")] = strings.Join(row, " ")
+	}
+	for programs, unused := range map[string][]string{
+		"hull verify dstep generate":                  {" net ", "cbor", "nats", "parquet", "gonum.org/v1/plot"},
+		"polytope count threefold":                    {"cbor", "nats", "bbolt", "gonum.org/v1/plot"},
+		"estimate facets label":                       {"nats", "gonum.org/v1/plot"},
+		"fit hirsch monotone neighbourly hopperpaper": {"cbor", "nats", "parquet"},
+	} {
+		for program := range strings.FieldsSeq(programs) {
+			require.Contains(t, deps, program)
+			for _, heavy := range unused {
+				assert.False(t, strings.Contains(deps[program], heavy), "%s links %s", program, heavy)
+			}
 		}
 	}
 }

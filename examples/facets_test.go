@@ -33,7 +33,8 @@ func manyPolytopes(n int) string {
 	for i := range n {
 		q := [][4]int{{1, 1, 1, 1}, {1, 1, 1, 2}, {1, 2, 2, 2}, {1, 2, 2, 6}, {1, 1, 6, 9}}[i%5]
 		a, b := i%100, i/100
-		fmt.Fprintf(&text, "5 4\n1 0 0 0\n%d 1 0 0\n0 0 1 0\n0 0 %d 1\n%d %d %d %d\n", a, b, -q[0]-a*q[1], -q[1], -q[2]-b*q[3], -q[3])
+		fmt.Fprintf(&text, "5 4\n1 0 0 0\n%d 1 0 0\n0 0 1 0\n0 0 %d 1\n%d %d %d %d\n",
+			a, b, -q[0]-a*q[1], -q[1], -q[2]-b*q[3], -q[3])
 	}
 	return text.String()
 }
@@ -47,7 +48,8 @@ func TestFacetsInMemory(t *testing.T) {
 	require.Equal(t, summaryOfAB, w.run(0, "-json a.txt b.txt"))
 	require.Contains(t, w.run(0, "-json -lattice N b.txt"), `"new_by_h11":{"103":2},"polytopes_by_h11":{"103":1},"lattice":"N"`)
 	require.Contains(t, w.run(0, "-json -h11 2 a.txt"), `"polytopes":1,`)
-	require.Equal(t, `{"count":11,"polytopes":3,"first_h11":1,"vertices":[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}`+"\n", w.run(0, "-json -top 1 a.txt b.txt"))
+	require.Equal(t, `{"count":11,"polytopes":3,"first_h11":1,"vertices":[[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}`+"\n",
+		w.run(0, "-json -top 1 a.txt b.txt"))
 
 	var entry struct {
 		Facets         int
@@ -84,7 +86,8 @@ func TestFacetsStore(t *testing.T) {
 
 	w.write("a.txt", "10 1 1 1 2 5\n")
 	require.Contains(t, w.run(1, "-store all.db a.txt"), "not the one that was counted before")
-	require.Contains(t, w.run(0, "-json -store all.db -remove 1 a.txt -shards"), `{"shard":3,"records":1,"polytopes":1,"complete":true`)
+	require.Contains(t, w.run(0, "-json -store all.db -remove 1 a.txt -shards"),
+		`{"shard":3,"records":1,"polytopes":1,"complete":true`)
 
 	held, err := store.Open(filepath.Join(w.dir, "all.db"))
 	require.NoError(t, err)
@@ -183,7 +186,8 @@ func TestFacetsSlipsLoseNothing(t *testing.T) {
 	w.write("old.csv", "kept")
 	before := w.read("a.txt")
 	for _, args := range []string{
-		"-csv a.txt", "-csv a.txt b.txt", "-csv ./a.txt a.txt", "-csv old.csv", "-csv s -store s a.txt", "-csv x -parquet x a.txt", "-csv . a.txt",
+		"-csv a.txt", "-csv a.txt b.txt", "-csv ./a.txt a.txt", "-csv old.csv", "-csv s -store s a.txt",
+		"-csv x -parquet x a.txt", "-csv . a.txt",
 		"-top 0", "-top 1 -each", "-merge s", "-store s -each a.txt", "-store s -h11 3", "-containing [[1,2],[3]]",
 	} {
 		w.run(2, args)

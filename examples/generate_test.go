@@ -18,7 +18,9 @@ func runGenerate(t *testing.T, dir, args string) (stdout, stderr string, status 
 }
 
 func TestGenerateLists(t *testing.T) {
-	for args, want := range map[string]int{"": 41, "-dim 2": 16, "-dim 3 -max-h11 2": 8, "-min-h11 3": 244, "-sample 20 -max-h11 12": 20} {
+	for args, want := range map[string]int{
+		"": 41, "-dim 2": 16, "-dim 3 -max-h11 2": 8, "-min-h11 3": 244, "-sample 20 -max-h11 12": 20,
+	} {
 		stdout, stderr, status := runGenerate(t, t.TempDir(), args)
 		require.Zero(t, status, stderr)
 		require.Equal(t, want, strings.Count(stdout, "M:"), args)

@@ -85,7 +85,9 @@ func TestEveryPrintedPolytopeReadsBackOnItsSide(t *testing.T) {
 }
 
 func TestResultsWithoutPointsAreNotTakenForPoints(t *testing.T) {
-	for _, line := range []string{"count", "count -json", "estimate -bounds", "polytope -only dim,volume", "threefold -only h11"} {
+	for _, line := range []string{
+		"count", "count -json", "estimate -bounds", "polytope -only dim,volume", "threefold -only h11",
+	} {
 		rows, _, status := run(t, "polytope -", text(t, line+" -", quintic))
 		assert.Empty(t, rows, line)
 		assert.Equal(t, 1, status, line)

@@ -1,6 +1,7 @@
 package examples
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -38,6 +39,8 @@ func TestMain(m *testing.M) {
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v: %s", err, output))
 	}
+	// The parallel tests mostly wait, so more of them run at once than there are processors.
+	_ = flag.Set("test.parallel", "12") // the flag exists
 	m.Run()
 }
 

@@ -3,7 +3,6 @@ package examples
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -36,42 +35,47 @@ var (
 	punctuation  = regexp.MustCompile(`[^\w -]`)
 )
 
-// prelude makes "go run" start the programs that are built already, and makes small
-// stand-ins for the files that the manual names. A long command passes if it is still
-// at work after two seconds. Swarms are kept to a free port on loopback.
+// prelude makes "go run" start the programs that are built already. A long command gets
+// one processor, and passes if it is still at work after two seconds.
+// Swarms are kept to a free port on loopback.
 const prelude = `set -eo pipefail
 go() {
 	[ "$1" = run ] || return 0 # go test is what runs this
-	local program=$BIN/${2##*/} line="${2##*/} ${*:3}"
+	local program=${2##*/} line="${2##*/} ${*:3}"
 	case "$line" in
 	"swarm serve"*) "$program" "${@:3}" -listen "$ADDRESS" ;;
 	"swarm work"*) "$program" "${@:3}" -url "$ADDRESS" ;;
-	*"-max-h11 11"* | *" -sample "* | "monotone -facets 10"* | "hirsch -vertices 24"* | "dstep "* | "cypaper "* | "retrain "* | *" F-1-train.csv")
-		timeout -s INT 2 "$program" "${@:3}" || [ $? = 124 ]
+	*"-max-h11 11"* | *" -sample "* | "monotone -facets 10"* | "hirsch -vertices 24"* | \
+		"dstep "* | "cypaper "* | "retrain "* | *" F-1-train.csv")
+		GOMAXPROCS=1 timeout -s INT 2 "$program" "${@:3}" || [ $? = 124 ]
 		cp v06.gz high.txt.gz ;; # however far a sample came
 	*) "$program" "${@:3}" ;;
 	esac
 }
 srun() { "${@:3}"; }
 wait() { builtin wait $!; }
-mkdir -p data features/dataset estimate/learned/models
-"$BIN/generate" -dim 3 -out data/reflexive-3d.txt
-"$BIN/generate" -max-h11 1 -out v05.gz
-"$BIN/generate" -min-h11 2 -out v06.gz
-cp v05.gz v26.gz; cp v05.gz low.txt.gz; cp v06.gz high.txt.gz
-"$BIN/facets" -store a.db -csv census.csv v05.gz
-"$BIN/facets" -store b.db v06.gz
-{ echo x,y; for x in {1..40}; do echo $x,$((3 * x + 1)); done; } | tee train.csv test.csv > new.csv
-cp "$FINDS/prismatoid-24.ext" p24.ext; cp "$FINDS/monotone-10-5.ext" path.ext
-"$BIN/dstep" -steps 1 -out spindle.ine
 set -x
 `
 
+// standIns makes small files for those that the manual names.
+const standIns = `set -e
+mkdir -p data features/dataset estimate/learned/models
+generate -dim 3 -out data/reflexive-3d.txt
+generate -max-h11 1 -out v05.gz
+generate -min-h11 2 -out v06.gz
+cp v05.gz v26.gz; cp v05.gz low.txt.gz; cp v06.gz high.txt.gz
+facets -store a.db -csv census.csv v05.gz
+facets -store b.db v06.gz
+{ echo x,y; for x in {1..40}; do echo $x,$((3 * x + 1)); done; } | tee train.csv test.csv > new.csv
+cp "$FINDS/prismatoid-24.ext" p24.ext; cp "$FINDS/monotone-10-5.ext" path.ext
+dstep -steps 1 -out spindle.ine
+`
+
 func TestTheManualsCommandsRun(t *testing.T) {
-	bash := testenv.Program(t, "bash")
+	t.Parallel()
 	testenv.Program(t, "timeout")
-	finds, err := filepath.Abs("../hopper/finds")
-	require.NoError(t, err)
+	shared := newDesk(t)
+	shared.sh(0, standIns)
 	snippets := 0
 	for path, text := range pages(t) {
 		script := prelude
@@ -84,12 +88,9 @@ func TestTheManualsCommandsRun(t *testing.T) {
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			cmd := exec.CommandContext(t.Context(), bash, "-c", script)
-			cmd.Dir = t.TempDir()
-			cmd.Env = append(os.Environ(), "BIN="+programs, "FINDS="+finds, "ADDRESS="+testenv.Address(t), "HOME="+cmd.Dir, "XDG_CACHE_HOME="+cmd.Dir)
-			var trace strings.Builder
-			cmd.Stderr = &trace
-			assert.NoError(t, cmd.Run(), "%s", &trace)
+			d := newDesk(t)
+			require.NoError(t, os.CopyFS(d.dir, os.DirFS(shared.dir)))
+			d.finish(0, d.shell("ADDRESS="+testenv.Address(t)+"\n"+script))
 		})
 	}
 	assert.Greater(t, snippets, 15)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,11 +20,14 @@ import (
 type output struct {
 	sync.Mutex
 	text bytes.Buffer
+	// lines is kept up to date, since a census prints too much to count at every look.
+	lines atomic.Int64
 }
 
 func (o *output) Write(data []byte) (int, error) {
 	o.Lock()
 	defer o.Unlock()
+	o.lines.Add(int64(bytes.Count(data, []byte("\n"))))
 	return o.text.Write(data)
 }
 

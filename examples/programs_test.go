@@ -30,15 +30,13 @@ func command(t *testing.T, line string) *exec.Cmd {
 
 func run(t *testing.T, line, stdin string) (rows []row, stderr string, status int) {
 	cmd := command(t, line)
-	var errText strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &errText
-	output, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		status = exit.ExitCode()
-	} else {
-		require.NoError(t, err)
-	}
-	for text := range bytes.Lines(output) {
+	cmd.Stdin = strings.NewReader(stdin)
+	stdout, stderr, status := outcome(cmd)
+	return parseRows(t, stdout), stderr, status
+}
+
+func parseRows(t *testing.T, output string) (rows []row) {
+	for text := range bytes.Lines([]byte(output)) {
 		var raw map[string]json.RawMessage
 		require.NoError(t, json.Unmarshal(text, &raw), "%s", text)
 		r := row{}
@@ -47,7 +45,7 @@ func run(t *testing.T, line, stdin string) (rows []row, stderr string, status in
 		}
 		rows = append(rows, r)
 	}
-	return rows, errText.String(), status
+	return rows
 }
 
 const (
@@ -62,15 +60,18 @@ func TestResults(t *testing.T) {
 		rows        int
 		last        row
 	}{
-		{"estimate -", quintic, 1, row{"h11": "1", "h21": "101", "lattice": `"N"`, "method": `"exact"`, "exact": `"1"`, "log10_lower": "0", "log10_upper": "0"}},
+		{"estimate -", quintic, 1, row{"h11": "1", "h21": "101", "lattice": `"N"`, "method": `"exact"`,
+			"exact": `"1"`, "log10_lower": "0", "log10_upper": "0"}},
 		{"estimate -lattice M -bounds -", quintic, 1, row{"h11": "101", "lattice": `"M"`, "method": `"bounds"`}},
 		{"estimate -total -classes -h11 -3", "", 4, row{"total": "true", "exact": `"6"`, "classes": `"3"`}},
 		{"estimate -h11 400-", "", 1, row{"h11": "491", "upper_by": `"GKZ vectors"`, "lower_by": `"strips"`}},
 		{"estimate -", "[[0,0],[3,0],[0,3]]", 1, row{"h11": "7", "exact": `"1"`, "reflexive_about": "[1,1]"}},
 		{"estimate -learned -", "23 2 3 5 6 7\n", 1, row{"h11": "10", "learned": `"validated"`}},
 		{"estimate -learned -h11 400-", "", 1, row{"learned": `"out of range"`, "method": `"bounds"`}},
-		{"polytope", "", 1, row{"dim": "4", "vertices": "5", "facets": "5", "points": "6", "volume": `"5"`, "reflexive": "true", "h21": "101"}},
-		{"polytope -", "[[0,0],[3,0],[0,3],[1,1],[3,0]]", 1, row{"vertices": "3", "reflexive": "false", "affine_normal_form": "[[0,0],[3,0],[0,3]]"}},
+		{"polytope", "", 1, row{"dim": "4", "vertices": "5", "facets": "5", "points": "6",
+			"volume": `"5"`, "reflexive": "true", "h21": "101"}},
+		{"polytope -", "[[0,0],[3,0],[0,3],[1,1],[3,0]]", 1,
+			row{"vertices": "3", "reflexive": "false", "affine_normal_form": "[[0,0],[3,0],[0,3]]"}},
 		{"polytope -", "[[2,5]]", 1, row{"dim": "0", "facets": "0", "points": "1", "volume": `"1"`}},
 		{"polytope -homogeneous yes -", hexagon, 1, row{"reflexive": "true", "h11": "4"}},
 		{"polytope -homogeneous no -", hexagon, 1, row{"reflexive": "false", "dim": "2", "volume": `"6"`}},

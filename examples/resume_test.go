@@ -70,3 +70,17 @@ func TestEstimateResumesAfterAKill(t *testing.T) {
 	assert.Equal(t, whole, d.read("rows"))
 	assert.Equal(t, list, d.read("list"))
 }
+
+// The store holds the results of the first release that had one, some of them sampled.
+func TestAKeptStoreOfEstimatesResumesItsOutput(t *testing.T) {
+	d := newDesk(t)
+	kept, err := filepath.Abs("testdata")
+	require.NoError(t, err)
+	d.sh(0, "cp "+kept+"/estimates-v1.* . && gunzip estimates-v1.store.gz && head -n 2 estimates-v1.json > rows")
+	_, commits := d.stored("estimates-v1.store")
+	d.sh(0, "estimate -effort 0.05 -json -out rows -store estimates-v1.store - < estimates-v1.txt")
+	require.Contains(t, d.read("rows"), `"sampled"`)
+	assert.Equal(t, d.read("estimates-v1.json"), d.read("rows"))
+	_, after := d.stored("estimates-v1.store")
+	assert.Equal(t, commits, after, "nothing is measured again")
+}

@@ -18,8 +18,7 @@ import (
 )
 
 func last(t *testing.T, line string) row {
-	rows, stderr, status := run(t, line, "")
-	require.Zero(t, status, "%s: %s", line, stderr)
+	rows := rowsOf(t, line, "")
 	return rows[len(rows)-1]
 }
 
@@ -99,13 +98,12 @@ func TestARealValueIsNeverReplacedByALowerOne(t *testing.T) {
 }
 
 func TestAGameOnTheRunnerHasASwarm(t *testing.T) {
-	dir, address := t.TempDir(), testenv.Address(t)
-	t.Setenv("HOME", dir)
-	t.Setenv("XDG_CONFIG_HOME", dir)
-	worker := command(t, fmt.Sprintf("sphere work -workers 1 -url %s -spool %s/spool", address, dir))
+	d, address := deskFor(t, "sphere"), testenv.Address(t)
+	worker := d.command("work -workers 1 -url " + address)
 	require.NoError(t, worker.Start())
-	result := last(t, fmt.Sprintf("sphere serve -vertices 9 -timeout 2m -listen %s -state %s/state", address, dir))
-	assert.Subset(t, result, row{"vertices": "9", "reached": "true"})
+	result := parseRows(t, d.run(0, "serve -json -vertices 9 -timeout 2m -listen "+address))
+	require.Len(t, result, 1)
+	assert.Subset(t, result[0], row{"vertices": "9", "reached": "true"})
 	assert.NoError(t, worker.Wait())
 }
 
@@ -125,7 +123,8 @@ func TestATrainedBrainServesOtherSeedsUnchanged(t *testing.T) {
 func TestVerifyConfirmsADStep(t *testing.T) {
 	out := filepath.Join(t.TempDir(), "spindle.ine")
 	made, checked := last(t, "dstep -steps 2 -out "+out), last(t, "verify -game spindle "+out)
-	assert.Subset(t, checked, row{"dim": "7", "facets": "26", "value": "8", "vertices": made["vertices"], "non_hirsch": "false"})
+	assert.Subset(t, checked,
+		row{"dim": "7", "facets": "26", "value": "8", "vertices": made["vertices"], "non_hirsch": "false"})
 }
 
 func TestAKilledSearchResumesWithEveryFindItReported(t *testing.T) {
@@ -133,6 +132,7 @@ func TestAKilledSearchResumesWithEveryFindItReported(t *testing.T) {
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
 	// There are 432 types, so finds keep coming. A run starts by listing those it has.
 	line := "neighbourly -vertices 10 -dim 4 -types 433 -finds -dir " + dir
+	// Each kill falls at a random moment soon after a new find.
 	var reported []find
 	for kill := range 20 {
 		cmd := command(t, line)
@@ -148,8 +148,8 @@ func TestAKilledSearchResumesWithEveryFindItReported(t *testing.T) {
 			}
 			var f find
 			require.NoError(t, json.Unmarshal(text, &f))
-			if finds = append(finds, f); len(finds) == max(len(reported), 1) {
-				time.AfterFunc(time.Duration(random.IntN(500))*time.Millisecond, func() { _ = cmd.Process.Kill() })
+			if finds = append(finds, f); len(finds) == len(reported)+1 {
+				time.AfterFunc(time.Duration(random.IntN(30))*time.Millisecond, func() { _ = cmd.Process.Kill() })
 			}
 		}
 		require.Error(t, cmd.Wait())
@@ -160,5 +160,6 @@ func TestAKilledSearchResumesWithEveryFindItReported(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(dir, "finds", "*.ext"))
 	require.NoError(t, err)
 	require.GreaterOrEqual(t, len(files), len(reported))
-	assert.Equal(t, fmt.Sprint(reported[len(reported)-1].Best), last(t, "verify -game neighbourly "+files[len(reported)-1])["value"])
+	checked := last(t, "verify -game neighbourly "+files[len(reported)-1])
+	assert.Equal(t, fmt.Sprint(reported[len(reported)-1].Best), checked["value"])
 }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestJobsGiveWhatTheyGiveAlone(t *testing.T) {
+	t.Parallel()
 	s, address := newSite(t), testenv.Address(t)
 	s.alone(0, "generate -max-h11 3 -out list.txt")
 	s.alone(0, "facets -csv census.csv list.txt")
@@ -33,7 +34,8 @@ func TestJobsGiveWhatTheyGiveAlone(t *testing.T) {
 		require.NotEmpty(t, want)
 		assert.Equal(t, want, s.finish(server, tc.status), tc.job)
 		if tc.status == 0 {
-			assert.Equal(t, 1, strings.Count(server.errs.String(), "swarm serve")-strings.Count(server.errs.String(), "complete"), "%s warned: %s", tc.job, &server.errs)
+			said := server.errs.String()
+			assert.Equal(t, 1, strings.Count(said, "swarm serve")-strings.Count(said, "complete"), "%s: %s", tc.job, said)
 			s.finish(worker, 0)
 		} else {
 			assert.Contains(t, server.errs.String(), "bad.txt:2")
@@ -72,7 +74,7 @@ func eachStorm(t *testing.T, job string, test func(*storm)) {
 	}
 }
 
-func (s *storm) lines() int { return strings.Count(s.server.out.String(), "\n") }
+func (s *storm) lines() int { return int(s.server.out.lines.Load()) }
 
 // strike kills a worker soon after the server has printed so many lines. On odd rounds it
 // kills the server too, and in round 2 a node for good. It returns what a killed server printed.
@@ -93,6 +95,7 @@ func (s *storm) strike(round, lines int) (printed string) {
 }
 
 func TestACensusSurvivesKills(t *testing.T) {
+	t.Parallel()
 	list, err := filepath.Abs(testenv.Data(t, "v26.gz"))
 	require.NoError(t, err)
 	job, alone := "facets -each -json -csv census.csv "+list, newSite(t)
@@ -113,6 +116,7 @@ func TestACensusSurvivesKills(t *testing.T) {
 }
 
 func TestNoReportedFindIsLostToKills(t *testing.T) {
+	t.Parallel()
 	// There are 432 types, so finds keep coming. A server starts by listing those it has.
 	eachStorm(t, "neighbourly -vertices 10 -dim 4 -types 433 -finds -json", func(s *storm) {
 		reported := ""
@@ -128,15 +132,18 @@ func TestNoReportedFindIsLostToKills(t *testing.T) {
 }
 
 func TestASearchEndsAtItsGoal(t *testing.T) {
+	t.Parallel()
 	s, address := newSite(t), testenv.Address(t)
 	worker := s.start("work -url " + address)
-	result := s.finish(s.start("serve monotone -facets 8 -dim 4 -guide linear -json -dir run -out best.ext -listen "+address), 0)
+	server := s.start("serve monotone -facets 8 -dim 4 -guide linear -json -dir run -out best.ext -listen " + address)
+	result := s.finish(server, 0)
 	assert.Contains(t, result, `"best":20`)
 	assert.FileExists(t, filepath.Join(s.dir, "best.ext"))
 	s.finish(worker, 0)
 }
 
 func TestSwarmRefusals(t *testing.T) {
+	t.Parallel()
 	s, address := newSite(t), testenv.Address(t)
 	const secret = "a-secret-of-some-length"
 	s.write("token", secret+"\n")

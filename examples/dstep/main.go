@@ -21,22 +21,21 @@ func main() {
 	opts := new(prismatoid.DStepOptions)
 	app.Flags.IntVar(&opts.Steps, "steps", 0, "stop after this many steps")
 	app.Flags.IntVar(&opts.MaxVertices, "max-vertices", 0, "give up on a polytope with more vertices (default 250000)")
-	app.Run(func(ctx context.Context) error {
+	app.Run(func(ctx context.Context) (err error) {
 		if len(app.Args) > 1 || min(opts.Steps, opts.MaxVertices) < 0 {
 			return cli.UsageError("give one file at most, and no negative number")
 		}
-		name, read := "prismatoid-24.ext", finds.Read
-		if len(app.Args) == 1 {
+		var p *rational.Polytope
+		name := "prismatoid-24.ext"
+		if app.Builtin = len(app.Args) == 0; app.Builtin {
+			p, err = finds.Read(ctx, name)
+		} else {
 			name = app.Args[0]
-			read = func(ctx context.Context, name string) (*rational.Polytope, error) {
-				return cli.ReadContext(ctx, name, rational.Read)
-			}
+			p, err = cli.ReadContext(ctx, name, rational.Read)
 		}
-		p, err := read(ctx, name)
 		if err != nil {
 			return err
 		}
-		app.Builtin = len(app.Args) == 0
 		file, err := app.NewFile("-out", *out)
 		if err != nil {
 			return err

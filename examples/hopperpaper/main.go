@@ -12,9 +12,11 @@ import (
 
 func main() {
 	app := cli.New("hopperpaper", "[flags]",
-		"Repeats the searches of \"Advancing Geometry with AI: Multi-agent Generation of Polytopes\"\nfrom random starts, writes them as one HTML page, and prints the main results.")
+		"Repeats the searches of \"Advancing Geometry with AI: Multi-agent Generation of Polytopes\"\n"+
+			"from random starts, writes them as one HTML page, and prints the main results.")
 	out := app.Flags.String("out", "hopperpaper.html", "the page to write")
-	full := app.Flags.Bool("full", false, "give each search an hour instead of a minute, go for 23 vertices and f(11,5) = 56, and sample 100 prismatoids")
+	full := app.Flags.Bool("full", false,
+		"give each search an hour instead of a minute, go for 23 vertices and f(11,5) = 56, and sample 100 prismatoids")
 	app.Run(func(ctx context.Context) error {
 		if len(app.Args) > 0 {
 			return cli.UsageError("this program reads no file; name its page with -out")
@@ -23,11 +25,12 @@ func main() {
 		if err != nil {
 			return err
 		}
-		budget := study.Short
+		options := study.Options{Budget: study.Short, Seed: app.Seed, Workers: app.Workers}
+		options.Progress = app.Progress("sections")
 		if *full {
-			budget = study.Full
+			options.Budget = study.Full
 		}
-		report, stopped := study.Run(ctx, study.Options{Budget: budget, Seed: app.Seed, Workers: app.Workers, Progress: app.Progress("sections")})
+		report, stopped := study.Run(ctx, options)
 		return errors.Join(stopped, report.Publish(app, file))
 	})
 }

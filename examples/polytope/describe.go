@@ -127,20 +127,11 @@ func (d *description) addHodge(key string) error {
 	if err != nil {
 		return err
 	}
-	switch key {
-	case "h11":
-		d.row.Int(key, h.H11)
-	case "h21":
-		d.row.Int(key, h.H21)
-	case "h31":
-		d.row.Int(key, h.H31)
-	case "h22":
-		d.row.Int(key, h.H22)
-	case "euler":
-		chi, _ := h.Euler(dim)
-		d.row.Int(key, chi)
-	case "favourable":
+	if key == "favourable" {
 		d.row.Bool(key, h.Favourable)
+		return nil
 	}
+	chi, _ := h.Euler(dim)
+	d.row.Int(key, map[string]int{"h11": h.H11, "h21": h.H21, "h31": h.H31, "h22": h.H22, "euler": chi}[key])
 	return nil
 }

@@ -33,15 +33,14 @@ func main() {
 		}
 		columns := append([]string{"dim", "vertices", "facets", "value"}, g.columns...)
 		table := app.NewTable(append(columns, "file:-1")...)
+		check := g.check
+		if g.measure == nil {
+			check = spindle
+		}
 		for _, file := range names {
 			row := table.NewRow()
 			row.String("file", file)
-			value, err := 0, error(nil)
-			if g.measure == nil {
-				value, err = spindle(ctx, app, file, row)
-			} else {
-				value, err = g.check(ctx, app, file, row)
-			}
+			value, err := check(ctx, app, file, row)
 			if err == nil {
 				err = table.Print(row)
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/games"
 	"github.com/facetwork/facetwork/hopper/measure"
-	"github.com/facetwork/facetwork/lattice/rational"
+	"github.com/facetwork/facetwork/hopper/rational"
 )
 
 // The built-in games.

@@ -264,13 +264,16 @@ func TestFaultsOfTheNetworkMayPass(t *testing.T) {
 func selfSigned(t *testing.T) Access {
 	public, private, err := ed25519.GenerateKey(nil)
 	require.NoError(t, err)
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}, IsCA: true, BasicConstraintsValid: true}
+	template := &x509.Certificate{
+		NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}}, IsCA: true, BasicConstraintsValid: true,
+	}
 	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	require.NoError(t, err)
 	path := file(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}))
-	return Access{CertFile: path, CAFile: path, KeyFile: file(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))}
+	keyPath := file(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
+	return Access{CertFile: path, CAFile: path, KeyFile: keyPath}
 }
 
 func TestCertificatesAreCheckedBothWays(t *testing.T) {

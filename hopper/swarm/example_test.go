@@ -2,9 +2,11 @@ package swarm_test
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
@@ -44,4 +46,34 @@ func Example() {
 	result := must(hopper.Follow(ctx, game, &hopper.Options{Goal: goal, Repository: hub}))
 	fmt.Println(result.Best.Value)
 	// Output: 14
+}
+
+// Any function can be a job. A library's option Remote takes what job.Remote returns.
+func ExampleJob() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	dir := must(os.MkdirTemp("", "swarm"))
+	defer func() { _ = os.RemoveAll(dir) }()
+	access := swarm.Access{TokenFile: filepath.Join(dir, "token")}
+	if err := os.WriteFile(access.TokenFile, []byte(rand.Text()), 0o600); err != nil {
+		log.Fatal(err)
+	}
+	job := swarm.Job[int, int]{Name: "square 1", Do: func(_ context.Context, n int) (int, error) { return n * n, nil }}
+
+	server := must(swarm.Listen("127.0.0.1:0", filepath.Join(dir, "state"), access))
+	defer server.Close()
+	remote := job.Remote(must(swarm.OpenQueue(ctx, server, nil)))
+
+	worker := must(swarm.Dial(ctx, server.Address, access)) // on any machine
+	defer worker.Close()
+	go func() { _ = swarm.Work(ctx, worker, 0, []swarm.AnyJob{job}, nil) }()
+
+	err := remote(ctx, 12, func(square int) error {
+		fmt.Println(square)
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output: 144
 }

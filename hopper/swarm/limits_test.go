@@ -18,6 +18,7 @@ import (
 func echo(_ context.Context, task []byte) ([]byte, error) { return task, nil }
 
 func TestTheQueueSuitsItselfToTheServer(t *testing.T) {
+	t.Parallel()
 	for name, config := range map[string]string{
 		"little storage":     "jetstream { max_file_store: 8MB }",
 		"a small account":    limited("max_file: 8MB"),
@@ -45,6 +46,7 @@ func TestTheQueueSuitsItselfToTheServer(t *testing.T) {
 }
 
 func TestALastingRefusalGivesTheServersReason(t *testing.T) {
+	t.Parallel()
 	for reason, config := range map[string]string{
 		"jetstream not enabled":             "",
 		"not enabled for account":           "jetstream: on\nno_auth_user: u\naccounts { A { users: [{user: u}] } }",

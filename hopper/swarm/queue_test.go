@@ -38,6 +38,7 @@ func want(text string) func([]byte) error {
 }
 
 func TestResultsAreKeptUntilCleared(t *testing.T) {
+	t.Parallel()
 	space, q := newQueue(t)
 	var calls atomic.Int64
 	work(t, space, func(_ context.Context, task []byte) ([]byte, error) { calls.Add(1); return bytes.ToUpper(task), nil })
@@ -60,6 +61,7 @@ func TestResultsAreKeptUntilCleared(t *testing.T) {
 }
 
 func TestBadTasksAndResultsComeBackToTheCaller(t *testing.T) {
+	t.Parallel()
 	space, q := newQueue(t)
 	var lied atomic.Bool
 	work(t, space, func(_ context.Context, task []byte) ([]byte, error) {
@@ -85,6 +87,7 @@ func TestBadTasksAndResultsComeBackToTheCaller(t *testing.T) {
 }
 
 func TestATaskIsRedeliveredWhenItsWorkerFallsSilent(t *testing.T) {
+	t.Parallel()
 	space, q := newQueue(t)
 	done := make(chan error)
 	go func() { done <- q.call(t.Context(), []byte("a"), want("a")) }()
@@ -94,4 +97,24 @@ func TestATaskIsRedeliveredWhenItsWorkerFallsSilent(t *testing.T) {
 	require.NoError(t, err)
 	work(t, space, func(_ context.Context, task []byte) ([]byte, error) { return task, nil })
 	assert.NoError(t, <-done)
+}
+
+func TestAWorkerDoesOnlyTheJobsThatItKnows(t *testing.T) {
+	t.Parallel()
+	space, q := newQueue(t)
+	length := func(_ context.Context, word string) (int, error) { return len(word), nil }
+	known, newer := Job[string, int]{"length 1", length}, Job[string, int]{"length 2", length}
+	done := make(chan error)
+	go func() { done <- Work(t.Context(), space.JetStream, 1, []AnyJob{known}, &space.Options) }()
+	t.Cleanup(func() { assert.ErrorIs(t, <-done, context.Canceled) })
+
+	var got []int
+	accept := func(n int) error {
+		got = append(got, n)
+		return nil
+	}
+	assert.NoError(t, known.Remote(q)(t.Context(), "ridge", accept))
+	assert.ErrorIs(t, newer.Remote(q)(t.Context(), "ridge", accept), errors.ErrUnsupported)
+	assert.ErrorIs(t, Job[int, int]{Name: known.Name}.Remote(q)(t.Context(), 7, accept), errors.ErrUnsupported)
+	assert.Equal(t, []int{5}, got)
 }

@@ -1,6 +1,7 @@
 package swarm
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -9,6 +10,12 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/stretchr/testify/require"
 )
+
+func TestMain(m *testing.M) {
+	// The parallel tests mostly wait, so more of them run at once than there are processors.
+	_ = flag.Set("test.parallel", "16") // the flag exists
+	m.Run()
+}
 
 // external runs a server as an administrator might have set it up, until the test ends.
 // It gives JetStream a directory if the configuration turns that on.

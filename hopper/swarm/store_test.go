@@ -29,6 +29,7 @@ func refuseChunks(t *testing.T, hub *Hub) {
 }
 
 func TestARefusedChunkLeavesTheLastCheckpoint(t *testing.T) {
+	t.Parallel()
 	server, game := serve(t), repotest.Game(t)
 	hub := open(t, server, game, &Options{Patience: time.Millisecond})
 	search(t, game, hub)
@@ -49,6 +50,7 @@ func TestARefusedChunkLeavesTheLastCheckpoint(t *testing.T) {
 }
 
 func TestAStoreThatTheClientLibrarySpoiledOpens(t *testing.T) {
+	t.Parallel()
 	server, game := serve(t), repotest.Game(t)
 	hub := open(t, server, game, nil)
 	search(t, game, hub)
@@ -71,6 +73,7 @@ func TestAStoreThatTheClientLibrarySpoiledOpens(t *testing.T) {
 }
 
 func TestObjectsAreThoseOfTheClientLibrary(t *testing.T) {
+	t.Parallel()
 	ctx, hub := t.Context(), open(t, serve(t), repotest.Game(t), nil)
 	library, err := hub.place.JetStream.ObjectStore(ctx, hub.objects.bucket)
 	require.NoError(t, err)
@@ -91,6 +94,7 @@ func TestObjectsAreThoseOfTheClientLibrary(t *testing.T) {
 }
 
 func TestASearchSuitsItselfToTheServer(t *testing.T) {
+	t.Parallel()
 	game := repotest.Game(t)
 	server := external(t, "max_payload: 32KB\n"+limited("max_bytes_required: true, max_file: 16MB"))
 	hub := open(t, server, game, nil)
@@ -107,6 +111,7 @@ func TestASearchSuitsItselfToTheServer(t *testing.T) {
 }
 
 func TestAReplyLeavesFindsThatDoNotFit(t *testing.T) {
+	t.Parallel()
 	find := repotest.Search(t, repotest.Game(t)).Finds[0]
 	two, err := json.Marshal(reply{Finds: []hopper.Find{find, find}, Known: 6})
 	require.NoError(t, err)

@@ -42,10 +42,12 @@ func state(t *testing.T, r hopper.Repository) hopper.State {
 }
 
 func TestHubConforms(t *testing.T) {
+	t.Parallel()
 	repotest.Run(t, func(t *testing.T, game hopper.Game) hopper.Repository { return open(t, serve(t), game, nil) })
 }
 
 func TestClientConforms(t *testing.T) {
+	t.Parallel()
 	repotest.Run(t, func(t *testing.T, game hopper.Game) hopper.Repository {
 		server := serve(t)
 		open(t, server, game, nil)
@@ -54,11 +56,13 @@ func TestClientConforms(t *testing.T) {
 }
 
 func TestBadMessagesAreRefusedAndTheRunGoesOn(t *testing.T) {
+	t.Parallel()
 	server, game, spool := serve(t), repotest.Game(t), t.TempDir()
 	hub, client := open(t, server, game, nil), join(t, server, game, spool, nil)
 	for _, subject := range []string{turnsSubject, claimsSubject} {
 		for _, text := range []string{
-			"", "junk", strings.Repeat("[", 900_000), `{"Version":2}`, `{"Version":1,"Known":-1}`, `{"Version":1,"Take":{"Fitness":-1}}`,
+			"", "junk", strings.Repeat("[", 900_000), `{"Version":2}`, `{"Version":1,"Known":-1}`,
+			`{"Version":1,"Take":{"Fitness":-1}}`,
 			`{"Version":1,"Put":{"work":{"turns":-5}}}`, `{"Version":1,"Put":{"child":{"id":1,"points":[[1]],"scores":[1,1]}}}`,
 			`{"version":1,"find":{"value":14,"points":[[1,0,0,0],[0,1,0,0]]},"Known":-1}`,
 		} {
@@ -80,6 +84,7 @@ func TestBadMessagesAreRefusedAndTheRunGoesOn(t *testing.T) {
 }
 
 func TestFindsWaitForTheHubAndOutliveIt(t *testing.T) {
+	t.Parallel()
 	server, game, spool := serve(t), repotest.Game(t), t.TempDir()
 	first := join(t, server, game, spool, nil)
 	result, err := hopper.Search(t.Context(), game, &hopper.Options{Turns: 3, Repository: first})
@@ -123,9 +128,11 @@ func (c *counter) UnmarshalBinary(data []byte) error {
 }
 
 func TestHopsGoToTheHubAndWeightsComeBack(t *testing.T) {
+	t.Parallel()
 	server, game := serve(t), repotest.Game(t)
 	var teacher, copied counter
-	hub, client := open(t, server, game, &Options{Guide: &teacher}), join(t, server, game, t.TempDir(), &Options{Guide: &copied})
+	hub := open(t, server, game, &Options{Guide: &teacher})
+	client := join(t, server, game, t.TempDir(), &Options{Guide: &copied})
 	game.Moves = []hopper.Move{hopper.Hop{Guide: client.Guide()}}
 	ctx, stop := context.WithCancel(t.Context())
 	_, err := hopper.Search(ctx, game, &hopper.Options{Repository: client, Workers: 1, Progress: func(hopper.Result) {
@@ -143,7 +150,8 @@ func FuzzMessages(f *testing.F) {
 	game := repotest.Game(f)
 	find := repotest.Search(f, game).Finds[0]
 	claimed, _ := json.Marshal(claim{version, find})
-	put, _ := json.Marshal(request{Version: version, Put: &hopper.Report{Child: &hopper.Entry{ID: 1, Points: find.Points, Scores: []float64{1, 2}}}})
+	child := &hopper.Entry{ID: 1, Points: find.Points, Scores: []float64{1, 2}}
+	put, _ := json.Marshal(request{Version: version, Put: &hopper.Report{Child: child}})
 	f.Add(claimed)
 	f.Add(put)
 	f.Add([]byte(`{"Version":1,"Known":3,"Take":{"Fitness":1}}`))

@@ -44,7 +44,8 @@ func TestMapKeepsOrderUpToTheFirstError(t *testing.T) {
 			failAt, want int
 			end, wantErr error
 		}{{-1, 20_000, nil, nil}, {-1, 20_000, errTest, errTest}, {12_345, 12_345, nil, errTest}} {
-			n, err := drain(t, Map(t.Context(), workers, numbers(20_000, func() error { return tc.end }), func(_ context.Context, i int) (int, error) {
+			source := numbers(20_000, func() error { return tc.end })
+			n, err := drain(t, Map(t.Context(), workers, source, func(_ context.Context, i int) (int, error) {
 				if tc.failAt >= 0 && i >= tc.failAt {
 					return 0, errTest
 				}

@@ -17,7 +17,9 @@ import (
 )
 
 // colours can be told apart by the colour-blind (Okabe and Ito).
-var colours = []color.Color{color.NRGBA{0, 114, 178, 255}, color.NRGBA{213, 94, 0, 255}, color.NRGBA{0, 158, 115, 255}, color.NRGBA{90, 90, 90, 255}}
+var colours = []color.Color{
+	color.NRGBA{0, 114, 178, 255}, color.NRGBA{213, 94, 0, 255}, color.NRGBA{0, 158, 115, 255}, color.NRGBA{90, 90, 90, 255},
+}
 
 // Panel is one plot of a figure. It keeps its error for [PNG] to return.
 type Panel struct {
@@ -83,7 +85,8 @@ func Marks(title, x, y string, joined bool, series ...Series) *Panel {
 		if !joined {
 			line.Color = color.Transparent
 		}
-		if p.Add(line, marks); s.Name != "" {
+		p.Add(line, marks)
+		if s.Name != "" {
 			p.Legend.Add(s.Name, line, marks)
 		}
 	}
@@ -106,7 +109,8 @@ func Steps(title, x, y string, points plotter.XYs, end float64) *Panel {
 	p.Add(line)
 	p.X.Min = 0
 	whole := !slices.ContainsFunc(points, func(point plotter.XY) bool { return point.Y != math.Round(point.Y) })
-	if margin := max(0.05*(p.Y.Max-p.Y.Min), 1e-4*math.Abs(p.Y.Max)); !whole {
+	if !whole {
+		margin := max(0.05*(p.Y.Max-p.Y.Min), 1e-4*math.Abs(p.Y.Max))
 		p.Y.Min, p.Y.Max = p.Y.Min-margin, p.Y.Max+margin
 		return p
 	}
@@ -121,17 +125,18 @@ func Steps(title, x, y string, points plotter.XYs, end float64) *Panel {
 // the outermost bins.
 func Histogram(title, x string, values []float64, low, high float64, bins int, logCounts bool) *Panel {
 	p := newPanel(title, x, "facets")
-	h := &plotter.Histogram{Bins: make([]plotter.HistogramBin, bins), Width: (high - low) / float64(bins), FillColor: colours[0]}
+	h := &plotter.Histogram{Bins: make([]plotter.HistogramBin, bins), Width: (high - low) / float64(bins)}
 	for _, v := range values {
 		h.Bins[max(0, min(bins-1, int((v-low)/h.Width)))].Weight++
 	}
 	for i := range h.Bins {
 		bin := &h.Bins[i]
-		if bin.Min, bin.Max = low+float64(i)*h.Width, low+float64(i+1)*h.Width; logCounts {
+		bin.Min, bin.Max = low+float64(i)*h.Width, low+float64(i+1)*h.Width
+		if logCounts {
 			bin.Weight, p.Y.Label.Text = math.Log10(1+bin.Weight), "log10(1 + facets)"
 		}
 	}
-	h.LineStyle = draw.LineStyle{Color: color.White, Width: 0.3}
+	h.FillColor, h.LineStyle = colours[0], draw.LineStyle{Color: color.White, Width: 0.3}
 	p.Add(h)
 	return p
 }

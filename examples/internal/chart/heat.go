@@ -41,7 +41,8 @@ func Heat(title string, z [][]float64, low, high float64) *Panel {
 		if i > 0 {
 			name = fmt.Sprint("x", i-1)
 		}
-		across, down = append(across, plot.Tick{Value: float64(i), Label: name}), append(down, plot.Tick{Value: float64(len(z) - 1 - i), Label: name})
+		across = append(across, plot.Tick{Value: float64(i), Label: name})
+		down = append(down, plot.Tick{Value: float64(len(z) - 1 - i), Label: name})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = across, down
 	p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, -1.15, -0.35

@@ -61,17 +61,18 @@ func (s *study) hirsch(ctx context.Context) error {
 	s.Headline("Dimension of the non-Hirsch polytope that it gives", "19", dim)
 	s.Figure("Section 4.1", "The search. It first reaches width 6, and then sheds a vertex at a time. "+
 		"The paper expects its first find after hours, or weeks if the number of vertices is fixed.", 9, q.history...)
-	table := s.Section.Add("Table A.13", fmt.Sprintf("The paper's prismatoid, times 1000, and ours, of width %d. The last coordinate gives the base.", q.Width()), "vertex", "paper", "ours")
+	table := s.Section.Add("Table A.13", fmt.Sprintf("The paper's prismatoid, times 1000, and ours, of width %d. "+
+		"The last coordinate gives the base.", q.Width()), "vertex", "paper", "ours")
 	theirs := published[len(published)-1].rows
-	for v, point := range q.Best.Points {
-		paper := ""
+	for v := range max(len(theirs), len(q.Best.Points)) {
+		paper, ours := "", ""
 		if v < len(theirs) {
 			paper = fmt.Sprintf("%.0f", theirs[v])
 		}
-		table.Row(fmt.Sprint(v+1), paper, fmt.Sprintf("%.15g", point))
-	}
-	for v := len(q.Best.Points); v < len(theirs); v++ {
-		table.Row(fmt.Sprint(v+1), fmt.Sprintf("%.0f", theirs[v]), "")
+		if v < len(q.Best.Points) {
+			ours = fmt.Sprintf("%.15g", q.Best.Points[v])
+		}
+		table.Row(fmt.Sprint(v+1), paper, ours)
 	}
 	return nil
 }
@@ -105,13 +106,15 @@ func (s *study) features(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	table := s.Section.Add("Section 4.1.1", "Exact measures. The defect is the number of shortest paths between the bases. The paper gives 64 for its prismatoid, "+
-		"which no reading of its definition that we tried reproduces. The digraph is that of Matschke, Santos and Weibel (MSW): "+
-		"one without 2-cycles proves width 6.", "prismatoid", "vertices", "facets", "width", "defect", "digraph nodes", "arcs", "2-cycles")
+	table := s.Section.Add("Section 4.1.1", "Exact measures. The defect is the number of shortest paths between "+
+		"the bases. The paper gives 64 for its prismatoid, which no reading of its definition that we tried reproduces. "+
+		"The digraph is that of Matschke, Santos and Weibel (MSW): one without 2-cycles proves width 6.",
+		"prismatoid", "vertices", "facets", "width", "defect", "digraph nodes", "arcs", "2-cycles")
 	for _, q := range append(known[:len(known):len(known)], s.smallest) {
 		g := q.Digraph()
-		table.Row(q.name, fmt.Sprint(q.vertices()), fmt.Sprint(len(q.Polytope().Facets())), fmt.Sprint(q.Width()), q.Defect().String(),
-			fmt.Sprintf("%d + %d", len(g.Nodes[0]), len(g.Nodes[1])), fmt.Sprint(len(g.Arcs)), fmt.Sprint(len(g.TwoCycles())))
+		table.Row(q.name, fmt.Sprint(q.vertices()), fmt.Sprint(len(q.Polytope().Facets())), fmt.Sprint(q.Width()),
+			q.Defect().String(), fmt.Sprintf("%d + %d", len(g.Nodes[0]), len(g.Nodes[1])),
+			fmt.Sprint(len(g.Arcs)), fmt.Sprint(len(g.TwoCycles())))
 	}
 	explained := 0
 	for _, q := range ours {
@@ -121,16 +124,14 @@ func (s *study) features(ctx context.Context) error {
 	}
 	s.Headline("Finds of width 6 whose digraph has no 2-cycle", "0 of 100", fmt.Sprintf("%d of %d", explained, len(ours)))
 	s.Headline("Defect of the paper's prismatoid", "64", known[len(known)-1].Defect().String())
-	return s.scales(map[string][]specimen{names[0]: known[:len(known)-1], names[1]: known[len(known)-1:], names[2]: family, names[3]: ours})
+	return s.scales(known[:len(known)-1], known[len(known)-1:], family, ours)
 }
 
-var names = []string{"Santos and MSW", "Hopper paper", "MSW's family", "ours"}
-
-func (s *study) scales(groups map[string][]specimen) error {
+func (s *study) scales(groups ...[]specimen) error {
 	var extremes, spreads []chart.Series
-	for _, name := range names {
+	for i, name := range []string{"Santos and MSW", "Hopper paper", "MSW's family", "ours"} {
 		extreme, spread := chart.Series{Name: name}, chart.Series{Name: name}
-		for _, q := range groups[name] {
+		for _, q := range groups[i] {
 			scales, err := q.Scales()
 			if err != nil {
 				return fmt.Errorf("%s: %w", q.name, err)
@@ -146,10 +147,11 @@ func (s *study) scales(groups map[string][]specimen) error {
 	left := chart.Marks("Extreme variances", "log10 smallest", "log10 largest", false, extremes...)
 	right := chart.Marks("Their ratio", "log10 vertices", "log10 ratio", false, spreads...)
 	left.Legend.Left, right.Legend.Left = false, false
-	s.Figure("Figure 3", "The variances along the principal axes of one base, once those of the other are all 1; floating point. "+
-		"The paper finds them orders of magnitude apart in all its prismatoids, and MSW's infinite family close to those. "+
-		"Stretching a base changes no face, so only the ratio, on the right, has a meaning. Ours are first finds of independent searches, "+
-		"whose starts and move favour thin bases. The family's k-th member has width at least 4 + k, "+
-		"and the least stretch of its bases, a power of two, that gives it. So its place here shows how little stretch it needs, and not the one that the paper drew.", 11, left, right)
+	s.Figure("Figure 3", "The variances along the principal axes of one base, once those of the other are all 1; "+
+		"floating point. The paper finds them orders of magnitude apart in all its prismatoids, and MSW's infinite "+
+		"family close to those. Stretching a base changes no face, so only the ratio, on the right, has a meaning. "+
+		"Ours are first finds of independent searches, whose starts and move favour thin bases. The family's k-th "+
+		"member has width at least 4 + k, and the least stretch of its bases, a power of two, that gives it. So its "+
+		"place here shows how little stretch it needs, and not the one that the paper drew.", 11, left, right)
 	return nil
 }

@@ -51,9 +51,11 @@ type study struct {
 func Run(ctx context.Context, opts Options) (*page.Report, error) {
 	s := &study{Options: opts}
 	s.Report.Title = "Multi-agent generation of polytopes, repeated"
-	s.Report.Introduction = fmt.Sprintf("The results of Świrszcz, Wagner, Williamson et al., “Advancing Geometry with AI: Multi-agent Generation of Polytopes”, "+
-		"beside Facetwork's. Every search starts at random, with seed %d, and has at most %v. Every value is that of an explicit polytope, checked exactly, "+
-		"and so a proven lower bound. The paper's plots are known here only from its text; its Figures 1, 2 and 4 are sketches of the method and hold no data.", s.Seed, s.Limit)
+	s.Report.Introduction = fmt.Sprintf("The results of Świrszcz, Wagner, Williamson et al., “Advancing Geometry with "+
+		"AI: Multi-agent Generation of Polytopes”, beside Facetwork's. Every search starts at random, with seed %d, and "+
+		"has at most %v. Every value is that of an explicit polytope, checked exactly, and so a proven lower bound. "+
+		"The paper's plots are known here only from its text; its Figures 1, 2 and 4 are sketches of the method and "+
+		"hold no data.", s.Seed, s.Limit)
 	return &s.Report, s.Fill(ctx, s.Progress, []page.Part{
 		{Title: "A small counterexample to the Hirsch conjecture", Fill: s.hirsch},
 		{Title: "How the prismatoids differ", Fill: s.features},
