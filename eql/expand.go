@@ -78,7 +78,8 @@ func (g *expander) mul(a, b expr) expr {
 	if a.isConstant() || b.isConstant() {
 		return distribute(a, b)
 	}
-	if min(len(a), len(b)) > 1 && len(a)*len(b) > g.maxTerms || a[0].degree()+b[0].degree() > maxDegree {
+	tooMany := min(len(a), len(b)) > 1 && len(a)*len(b) > g.maxTerms
+	if tooMany || a[0].degree()+b[0].degree() > maxDegree {
 		return mul(a.over(a[0].c), b.over(b[0].c)).times(a[0].c * b[0].c)
 	}
 	g.work += len(a) * len(b)

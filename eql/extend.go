@@ -249,7 +249,9 @@ func (s *scanner) wrappings() []expr {
 		z, y, slope := s.vector(), s.vector(), s.vector()
 		kernel.Scale(z, c, sum.value)
 		for _, u := range s.unary {
-			if sum.owner != nil && s.rng.IntN(3) > 0 && (u != Sin || sign(sum.value) != 0) {
+			// An inner sum tries a third of the units, and always a sine if it changes sign.
+			skip := sum.owner != nil && s.rng.IntN(3) > 0
+			if skip && (u != Sin || sign(sum.value) != 0) {
 				continue
 			}
 			u.apply(y, slope, z)
@@ -257,8 +259,7 @@ func (s *scanner) wrappings() []expr {
 				out = append(out, s.parent.with(sum.site, apply(u, sum.sum.times(c)).times(multiple)))
 			}
 		}
-		if len(sum.sum) > 1 && s.realPowers() && sum.owner == nil && sign(sum.value) != 0 {
-			side := sign(sum.value)
+		if side := sign(sum.value); side != 0 && len(sum.sum) > 1 && sum.owner == nil && s.realPowers() {
 			out = append(out, power(sum.sum.times(side), 1.01).times(side))
 		}
 	}

@@ -120,7 +120,8 @@ func (s *searchData) realPowers() bool { return s.allows(Exp) && s.allows(Log) }
 const maxPower = 24
 
 func (s *searchData) allowsPower(p float64) bool {
-	simple := (whole(p) || simplePower(p) && s.allows(Sqrt)) && (p > 0 || s.allows(Div))
+	sizeAllowed := whole(p) || simplePower(p) && s.allows(Sqrt)
+	simple := sizeAllowed && (p > 0 || s.allows(Div))
 	return math.Abs(p) <= maxPower && (simple || s.realPowers())
 }
 

@@ -48,7 +48,8 @@ func balanced(e expr, b *atom) []expr {
 	var seen []uint64
 	for _, t := range slices.Concat(inside, users) {
 		for _, f := range t.factors {
-			if f.hash != b.hash && !slices.Contains(seen, f.hash) && (f.unit == nil || inside[0].exponent(f.atom) != 0) {
+			movable := f.unit == nil || inside[0].exponent(f.atom) != 0
+			if movable && f.hash != b.hash && !slices.Contains(seen, f.hash) {
 				seen = append(seen, f.hash)
 				if p := bestShift(f.atom, b, users); p != 0 {
 					out = out.times(f.to(p))
@@ -61,7 +62,8 @@ func balanced(e expr, b *atom) []expr {
 	var scales []float64
 	for _, t := range slices.Backward(inside) {
 		out.c = math.Abs(t.c)
-		if len(scales) < 4 && !slices.Contains(scales, out.c) && (out.c != 1 || out.factors != nil) {
+		changes := out.c != 1 || out.factors != nil
+		if changes && len(scales) < 4 && !slices.Contains(scales, out.c) {
 			variants = append(variants, e.replace(b, expr{out.times(inside.over(out.c).term())}))
 		}
 		scales = append(scales, out.c)

@@ -16,7 +16,7 @@ type Start struct {
 	// Origin names it, and is passed on to every find that descends from it.
 	Origin string
 	// Points are the vertices as the game searches them. They are moved into the
-	// domain and, if they are not admissible as they are, shaken slightly. Both
+	// domain and, if they are not admissible as they are, moved slightly. Both
 	// may change the value.
 	Points [][]float64
 }

@@ -43,7 +43,8 @@ func (v Verdict) Decimal() string {
 // RoundDown returns the greatest float that is not above x.
 func RoundDown(x *big.Rat) float64 {
 	nearest, _ := x.Float64()
-	if math.IsInf(nearest, 1) || !math.IsInf(nearest, -1) && new(big.Rat).SetFloat64(nearest).Cmp(x) > 0 {
+	exact := new(big.Rat).SetFloat64(nearest) // nil for an infinity
+	if math.IsInf(nearest, 1) || exact != nil && exact.Cmp(x) > 0 {
 		return math.Nextafter(nearest, math.Inf(-1))
 	}
 	return nearest

@@ -33,7 +33,7 @@ func Read(r io.Reader, opts *Options) (*Table, error) {
 		return nil, err
 	}
 	t := &Table{decimal: byte(o.Decimal)}
-	t.file, err = tabular.Open(in, tabular.Options{Delimiter: o.Delimiter, Header: tabular.Header(o.Header)})
+	t.file, err = tabular.Open(in, tabular.Options{Delimiter: o.Delimiter, Header: o.Header})
 	if errors.Is(err, tabular.ErrHeader) {
 		err = fmt.Errorf("%w; %w", err, ErrHeader)
 	}

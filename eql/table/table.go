@@ -21,15 +21,15 @@ var (
 )
 
 // Header says whether a table's first row holds the names of its columns.
-type Header int
+type Header = tabular.Header
 
 const (
 	// HeaderAuto takes a row of words for names and a row of numbers for data.
-	HeaderAuto Header = iota
+	HeaderAuto = tabular.HeaderAuto
 	// HeaderYes takes the first row for names even if it holds numbers.
-	HeaderYes
+	HeaderYes = tabular.HeaderYes
 	// HeaderNo names the columns x1, x2 and so on.
-	HeaderNo
+	HeaderNo = tabular.HeaderNo
 )
 
 // Options settles what a file leaves open. The zero value finds it all out.

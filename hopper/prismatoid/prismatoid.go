@@ -1,6 +1,7 @@
 package prismatoid
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
@@ -31,7 +32,7 @@ func New(p *rational.Polytope) (*Prismatoid, error) {
 	for _, bases := range basePairs(p) {
 		distance, _ := breadthFirst(p.Adjacent(), bases[0])
 		q := &Prismatoid{p, bases, distance[bases[1]]}
-		if best == nil || q.Width() > best.Width() || q.Width() == best.Width() && bases[0] < best.bases[0] {
+		if best == nil || cmp.Or(q.width-best.width, best.bases[0]-bases[0]) > 0 {
 			best = q
 		}
 	}

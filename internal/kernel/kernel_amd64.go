@@ -59,7 +59,7 @@ func scaleAVX2(dst, a *float64, s float64, n int)
 func dotAVX2(a, b *float64, n int) float64
 
 //go:noescape
-func addSignAVX2(dst, s, w *float64, n int)
+func addSignAVX2(dst, a, b *float64, n int)
 
 //go:noescape
 func maskAVX2(dst *float64, random *uint64, cut uint64, keep float64, n int)

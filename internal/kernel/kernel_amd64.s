@@ -3,9 +3,16 @@
 #include "textflag.h"
 
 // TILE computes 4 rows of c, two vectors wide. Its eight accumulators cover the
-// latency of two FMA pipes. It expects c, a, b in DI, SI, BX, k in CX and the
-// steps cRow, aRow, aCol, bRow in R8 to R11. W is a vector's size in bytes.
+// latency of two FMA pipes. W is a vector's size in bytes.
 #define TILE(W, C0, C1, C2, C3, C4, C5, C6, C7, B0, B1, A) \
+	MOVQ c+0(FP), DI \
+	MOVQ a+8(FP), SI \
+	MOVQ b+16(FP), BX \
+	MOVQ k+24(FP), CX \
+	MOVQ cRow+32(FP), R8 \
+	MOVQ aRow+40(FP), R9 \
+	MOVQ aCol+48(FP), R10 \
+	MOVQ bRow+56(FP), R11 \
 	SHLQ $3, R8; SHLQ $3, R9; SHLQ $3, R10; SHLQ $3, R11 \
 	LEAQ (R9)(R9*2), R12 \
 	VXORPD X0, X0, X0; VXORPD X1, X1, X1; VXORPD X2, X2, X2; VXORPD X3, X3, X3 \
@@ -34,6 +41,14 @@ loop: \
 // STORE writes a vector of the result at DI, and closes the loop.
 #define STORE(y) VMOVUPD y, (DI)(AX*8); NEXT(4)
 
+// BEGIN loads the arguments of a kernel func(dst, a, b *float64, n int), and starts its loop at 0.
+#define BEGIN \
+	MOVQ dst+0(FP), DI \
+	MOVQ a+8(FP), SI   \
+	MOVQ b+16(FP), BX  \
+	MOVQ n+24(FP), CX  \
+	XORQ AX, AX
+
 // HORNER takes both series of SinCos one coefficient further.
 #define HORNER(j) \
 	VBROADCASTSD (32+8*j)(R8), Y6;  VFMADD213PD Y6, Y3, Y4 \
@@ -41,37 +56,17 @@ loop: \
 
 // func tile4x8(c, a, b *float64, k, cRow, aRow, aCol, bRow int)
 TEXT ·tile4x8(SB), NOSPLIT, $0-64
-	MOVQ c+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ k+24(FP), CX
-	MOVQ cRow+32(FP), R8
-	MOVQ aRow+40(FP), R9
-	MOVQ aCol+48(FP), R10
-	MOVQ bRow+56(FP), R11
 	TILE(32, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8, Y9, Y10)
 	RET
 
 // func tile4x16(c, a, b *float64, k, cRow, aRow, aCol, bRow int)
 TEXT ·tile4x16(SB), NOSPLIT, $0-64
-	MOVQ c+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ k+24(FP), CX
-	MOVQ cRow+32(FP), R8
-	MOVQ aRow+40(FP), R9
-	MOVQ aCol+48(FP), R10
-	MOVQ bRow+56(FP), R11
 	TILE(64, Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7, Z8, Z9, Z10)
 	RET
 
 // func mulAVX2(dst, a, b *float64, n int)
 TEXT ·mulAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ n+24(FP), CX
-	XORQ AX, AX
+	BEGIN
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0
@@ -82,11 +77,7 @@ loop:
 
 // func addMulAVX2(dst, a, b *float64, n int)
 TEXT ·addMulAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ n+24(FP), CX
-	XORQ AX, AX
+	BEGIN
 
 loop:
 	VMOVUPD     (DI)(AX*8), Y0
@@ -133,20 +124,16 @@ loop:
 	MOVSD        X0, ret+24(FP)
 	RET
 
-// func addSignAVX2(dst, s, w *float64, n int)
+// func addSignAVX2(dst, a, b *float64, n int)
 TEXT ·addSignAVX2(SB), NOSPLIT, $0-32
-	MOVQ     dst+0(FP), DI
-	MOVQ     s+8(FP), SI
-	MOVQ     w+16(FP), BX
-	MOVQ     n+24(FP), CX
-	XORQ     AX, AX
+	BEGIN
 	VXORPD   X4, X4, X4
 	VPCMPEQQ Y5, Y5, Y5
 	VPSLLQ   $63, Y5, Y5
 
 loop:
 	VMOVUPD (BX)(AX*8), Y0
-	VCMPPD  $4, Y4, Y0, Y1       // w != 0
+	VCMPPD  $4, Y4, Y0, Y1       // b != 0
 	VANDPD  Y5, Y0, Y0
 	VXORPD  (SI)(AX*8), Y0, Y0
 	VANDPD  Y1, Y0, Y0
@@ -261,11 +248,8 @@ loop:
 
 // func expAVX2(dst, x, table *float64, n int) int
 TEXT ·expAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ table+16(FP), R8
-	MOVQ n+24(FP), CX
-	XORQ AX, AX
+	BEGIN
+	MOVQ BX, R8
 
 loop:
 	LOAD(done)
@@ -288,11 +272,8 @@ done:
 
 // func logAVX2(dst, x, table *float64, n int) int
 TEXT ·logAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), DI
-	MOVQ x+8(FP), SI
-	MOVQ table+16(FP), R8
-	MOVQ n+24(FP), CX
-	XORQ AX, AX
+	BEGIN
+	MOVQ BX, R8
 
 loop:
 	LOAD(done)
@@ -333,11 +314,7 @@ loop:
 
 // func divAVX2(dst, a, b *float64, n int)
 TEXT ·divAVX2(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), DI
-	MOVQ a+8(FP), SI
-	MOVQ b+16(FP), BX
-	MOVQ n+24(FP), CX
-	XORQ AX, AX
+	BEGIN
 
 loop:
 	VMOVUPD (SI)(AX*8), Y0

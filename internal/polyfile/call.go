@@ -38,17 +38,17 @@ func (p *listReader) call(function, open token) value {
 	}
 	// One list is the value itself. Several numbers make a point, as in Sage's
 	// M(1, 0), and several points a polytope.
-	all := value{no: function.no, side: p.side}
+	all, first := value{no: function.no, side: p.side}, empty
 	for count := 0; p.err == nil && !p.accept(closerOf(open.kind)); p.accept(',') {
 		v, isData := p.argument()
 		switch {
 		case !isData:
 			continue
 		case count == 0:
-			all, all.no = v, function.no
-		case v.shape == number && (count == 1 && all.shape == number || count > 1 && all.shape == point):
+			all, all.no, first = v, function.no, v.shape
+		case v.shape == number && first == number:
 			all.shape, all.cols = point, count+1
-		case v.shape == point && (count == 1 && all.shape == point || count > 1 && all.shape == polytope):
+		case v.shape == point && first == point:
 			all.rows = count
 			p.addPoint(&all, v)
 		default:

@@ -33,7 +33,8 @@ func (t *table) coordinates(claims *Claims) ([]int, error) {
 	isNamed := func(j int) bool { return isCoordinateName(t.names[j]) }
 	axes := countFunc(columns, isNamed)
 	for _, j := range columns {
-		if !isNamed(j) && len(t.names[j]) != 1 && axes >= 2 || new(Header).field(t.names[j]) != nil {
+		isOddOneOut := axes >= 2 && !isNamed(j) && len(t.names[j]) != 1
+		if isOddOneOut || new(Header).field(t.names[j]) != nil {
 			return nil, t.ambiguous(j, "holds numbers but is not named like the coordinates; remove or rename it")
 		}
 	}
@@ -67,7 +68,8 @@ var partners = map[string][]string{"i": {"j"}, "n": {"m", "k"}, "row": {"col", "
 func (t *table) isIndex(j int, cells []string, first bool) (bool, error) {
 	name := t.names[j]
 	named := slices.Max(t.names) != ""
-	if !named || !isLabelName(name) || name == "" && (!first || j == len(t.names)-1) || t.isText(cells) {
+	leads := first && j < len(t.names)-1 // Only there may an index lack a name.
+	if !named || !isLabelName(name) || name == "" && !leads || t.isText(cells) {
 		return false, nil
 	}
 	allNumbers := countFunc(cells, tabular.IsNumber) == len(cells)

@@ -52,7 +52,8 @@ func (r *reader) detect() error {
 		}
 		text := textio.Trim(l.Text)
 		text = text[:min(len(text), detectBytes)]
-		if l.Overlong && (len(text) == 0 || closerOf(text[0]) == 0 && !isLetter(text[0])) {
+		mayBeList := len(text) > 0 && (closerOf(text[0]) != 0 || isLetter(text[0]))
+		if l.Overlong && !mayBeList {
 			return r.Fail(l.No, textio.OverLimit(textio.MaxLineBytes, "bytes in one line"))
 		}
 		if len(text) == 0 {
@@ -197,7 +198,8 @@ func namesCoordinates(names []string) bool {
 // comment, a list or an HTML tag.
 func isLabelledRow(text []byte, headed bool) bool {
 	outsideBrackets := bracketed().ReplaceAll(text, []byte("_$2"))
-	return twoCells.Match(outsideBrackets) || headed && textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0
+	looksLikeRow := textio.IsDigit(text[len(text)-1]) && closerOf(text[0]) == 0
+	return twoCells.Match(outsideBrackets) || headed && looksLikeRow
 }
 
 // isRowWithList finds a table's row that has a list in a cell, under the given names.

@@ -24,6 +24,10 @@ func (r *reader) emitVectors(rec Record, homogeneous bool) error {
 	return r.emit(rec)
 }
 
+// mayKeepOnes reports whether a coordinate that is 1 throughout stays, where the
+// text says that the points are as they are meant.
+func (o Options) mayKeepOnes() bool { return o.Homogeneous == Auto && o.Coordinates != Rationals }
+
 func isConstant(points [][]Number, j int) bool {
 	return !slices.ContainsFunc(points, func(p []Number) bool { return !p[j].equals(points[0][j]) })
 }
@@ -46,7 +50,8 @@ func constantColumn(points [][]Number) int {
 		if x.is(0) || !isConstant(points, j) {
 			continue
 		}
-		if found < 0 || x.is(1) && (!points[0][found].is(1) || j == 0 && found < len(points[0])-1) {
+		firstBeatsMiddle := j == 0 && found < len(points[0])-1
+		if found < 0 || x.is(1) && (!points[0][found].is(1) || firstBeatsMiddle) {
 			found = j
 		}
 	}

@@ -169,14 +169,18 @@ func (x *lexer) scanToken() error {
 	switch {
 	case textio.StartsNumber(text):
 		// All of "1-2" or "2*x" is one bad number, not two good ones.
-		for kind = tokenNumber; n < len(text) && !endsWord[text[n]]; n++ {
+		kind = tokenNumber
+		for n < len(text) && !endsWord[text[n]] {
+			n++
 		}
 	case x.depth == 0 && textio.HasPrefix(text, "in ") && sageLattice.Match(text):
 		text = textio.Trim(text)
 		x.tok, x.rest = token{tokenLattice, text[len(text)-1:], x.no}, nil
 		return nil
 	case isLetter(kind):
-		for kind = tokenName; n < len(text) && (isLetter(text[n]) || textio.IsDigit(text[n]) || text[n] == '.'); n++ {
+		kind = tokenName
+		for n < len(text) && (isLetter(text[n]) || textio.IsDigit(text[n]) || text[n] == '.') {
+			n++
 		}
 	case kind == '"' || kind == '\'':
 		for ; n < len(text) && text[n] != kind; n++ {

@@ -186,7 +186,7 @@ func (p *listReader) finish(v value, rec Record, homogeneous bool) error {
 		p.warnOnce(v.no, "the list has fewer points than coordinates, so the polytope is flat; each inner list is a point")
 	}
 	// A row that gives its side or a triangulation has its points as they are meant.
-	if (v.side != nil || v.cells != nil) && p.opts.Homogeneous == Auto && p.opts.Coordinates != Rationals && !homogeneous {
+	if (v.side != nil || v.cells != nil) && p.opts.mayKeepOnes() && !homogeneous {
 		return p.emit(rec)
 	}
 	return p.emitVectors(rec, homogeneous)

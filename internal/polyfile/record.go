@@ -25,7 +25,7 @@ type Claims struct {
 	Evidence Evidence
 }
 
-// Header has the fields of polyio.Header.
+// Header is what PALP's labels say. Package polyio offers it, and describes its fields.
 type Header struct {
 	MPoints, MVertices int
 	NPoints, NVertices int

@@ -102,7 +102,7 @@ func (t *table) emitPoints() error {
 	} else if err := t.checkRowsArePoints(columns, rec.Points); err != nil {
 		return t.Fail(rec.Line, err)
 	}
-	if isAxisName(t.names[columns[0]]) && t.opts.Homogeneous == Auto && t.opts.Coordinates != Rationals {
+	if isAxisName(t.names[columns[0]]) && t.opts.mayKeepOnes() {
 		return t.emit(rec)
 	}
 	return t.emitVectors(rec, false)

@@ -44,9 +44,9 @@ func (t *Table) takeHeader(rows []Row, first int, comment line, mode Header) (ti
 	// Of several headers in a run of lines the first counts, so that a row of
 	// units is refused. No unit is called x.
 	for i := first - 1; i >= 0; i-- {
-		adjacent := i == first-1
 		names := t.asNames(rows[i].Cells, data, i+1 < len(rows) && rows[i+1].Gap)
-		if names != nil && (adjacent || countFilled(names) > 1 && (t.Delimiter != ' ' || countSymbols(names) > 1)) {
+		unlikeProse := countFilled(names) > 1 && (t.Delimiter != ' ' || countSymbols(names) > 1)
+		if names != nil && (i == first-1 || unlikeProse) {
 			at, t.Names, t.HeaderLine, t.header = i, names, rows[i].Line, filledPart(rows[i].Cells)
 		}
 		if rows[i].Gap || slices.Contains(t.Names, "x") || slices.Contains(t.Names, "x1") {
@@ -141,8 +141,9 @@ func (t *Table) firstRowIsHeader(data []Row, mode Header) (bool, error) {
 	numbers := filledPart(row.Cells)[max(start, 0):]
 	fromZero := len(numbers) > 0 && countsFrom(0, numbers)
 	aboveDecimals := strings.Contains(strings.Join(next, ""), ".")
+	fromOne := len(numbers) > 1 && countsFrom(1, numbers)
 	switch {
-	case start == slices.IndexFunc(next, isFilled)+1 && (fromZero || len(numbers) > 1 && countsFrom(1, numbers)):
+	case start == slices.IndexFunc(next, isFilled)+1 && (fromZero || fromOne):
 		return true, nil
 	case !fromZero:
 		return false, nil

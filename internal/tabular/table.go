@@ -117,7 +117,9 @@ func (t *Table) layOut(head []line, rows []Row, mode Header) error {
 		isWord := func(cell string) bool { return cell != "" && !isValue(cell) }
 		onlyValues := countFilled(title.Cells) > 1 && !slices.ContainsFunc(title.Cells, isWord)
 		lacksCell := len(title.Cells) == len(t.shape)-1 && t.shape.tally(title.Cells).values > 0
-		if onlyValues || i == body-1 && body < len(rows) && (hasTwoNumbers(title) || lacksCell && !rows[body].Gap) {
+		aboveBody := i == body-1 && body < len(rows)
+		mayBeDamagedRow := aboveBody && (hasTwoNumbers(title) || lacksCell && !rows[body].Gap)
+		if onlyValues || mayBeDamagedRow {
 			return t.in.Failf(title.Line,
 				"this row of numbers is not part of the table below it; if it is a title, start it with #")
 		}
@@ -209,7 +211,8 @@ func (t *Table) nextRow() (row Row, err error) {
 func (t *Table) isNote(row Row, afterNote bool) bool {
 	// Right under labelled rows, a word alone is a row that lacks its numbers.
 	apart := row.Gap || afterNote
-	if t.shape == "" || t.shape[0] == 'v' && textio.StartsNumber([]byte(row.Cells[0])) || t.shape[0] != 'v' && !apart {
+	labelled := strings.HasPrefix(string(t.shape), "-")
+	if t.shape == "" || labelled && !apart || !labelled && textio.StartsNumber([]byte(row.Cells[0])) {
 		return false
 	}
 	n, filled := t.shape.tally(row.Cells), countFilled(row.Cells)

@@ -76,5 +76,6 @@ func MayBeRounded(text []byte, v *big.Int) bool {
 	_, decimals, dotted := strings.Cut(mantissa, ".")
 	shift, _ := strconv.Atoi(exponent) // 0 if there is none
 	isFloat := dotted || exponent != ""
-	return isFloat && v.BitLen() > 53 || dotted && shift > len(decimals) && v.Sign() != 0
+	stopsShort := dotted && shift > len(decimals) && v.Sign() != 0
+	return stopsShort || isFloat && v.BitLen() > 53
 }

@@ -3,6 +3,8 @@ package polyio
 import (
 	"bytes"
 	"strconv"
+
+	"github.com/facetwork/facetwork/internal/polyfile"
 )
 
 // Header is what a Kreuzer-Skarke header, such as
@@ -10,17 +12,13 @@ import (
 //	M:26 5 N:6 5 H:1,21 [-40]
 //
 // a Parquet row or a JSON object claims about a dual pair of polytopes. It may be
-// wrong. A number that the file does not give is 0.
-type Header struct {
-	MPoints, MVertices int
-	NPoints, NVertices int
-	// The Hodge numbers and Euler characteristic of the hypersurface in the
-	// toric variety made by triangulating N. H31 is for dimension 5.
-	H11, H21, H31 int
-	Euler         int
-	// PALP's Pic and Cor, which replace the Hodge numbers in dimension 3.
-	Picard, Correction int
-}
+// wrong. Its fields are ints, and 0 for a number that the file does not give:
+//
+//   - MPoints, MVertices, NPoints and NVertices;
+//   - H11, H21, H31 and Euler, the Hodge numbers and Euler characteristic of the
+//     hypersurface in the toric variety made by triangulating N (H31 is for dimension 5);
+//   - Picard and Correction, PALP's Pic and Cor, which replace those in dimension 3.
+type Header polyfile.Header
 
 // String returns the header as PALP prints it, less the parts that are 0.
 func (h Header) String() string {
