@@ -47,8 +47,8 @@ const (
 	exactTriangulations = 3_000
 	exactBudget         = 8 * exactTriangulations
 	// The sampler starts at this width and number of draws, and widens if it must and can.
-	sampleBudget       = 500_000
-	width, draws, runs = 4, 4, 12
+	sampleBudget       = 4_000_000
+	width, draws, runs = 8, 4, 10
 	// Both double for every few points that the polytope has past narrowPoints, or a
 	// facet past narrowFacet. Past sampledPoints the sampler is not tried.
 	narrowPoints, narrowFacet, sampledPoints       = 26, 15, 43

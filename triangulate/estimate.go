@@ -71,9 +71,10 @@ const (
 	drawWork = 4
 	// A run holds about as much as frontsPerWidth fronts for each that a layer keeps.
 	frontsPerWidth = 32
-	// The try at leaving nothing out gets one part in trialShare of the budget. It is
-	// not made with less than frontsPerSimplex fronts for each admissible simplex.
-	trialShare, frontsPerSimplex = 128, 7
+	// The try at leaving nothing out gets one part in trialShare of the budget, and no more
+	// than the runs would cost on trialLayers layers. It is not made with less than
+	// frontsPerSimplex fronts for each admissible simplex.
+	trialShare, trialLayers, frontsPerSimplex = 64, 50, 7
 )
 
 // EstimateCount estimates the number of triangulations that opts selects, where
@@ -85,7 +86,7 @@ const (
 // exactly. Each run is unbiased, and the standard error comes from their spread.
 // There must be at least 8 runs.
 //
-// With an opts.Budget, it first spends up to a 128th of it on trying to leave
+// With an opts.Budget, it first spends up to a 64th of it on trying to leave
 // nothing out, and answers an [ErrUnreliable] with wider runs while the budget
 // lasts.
 func EstimateCount(ctx context.Context, c *Configuration, opts *Options) (Estimate, error) {
@@ -108,6 +109,7 @@ func EstimateCount(ctx context.Context, c *Configuration, opts *Options) (Estima
 	e.beams = make([]*front.Beam, min(parallel.Workers(e.Workers), e.Runs))
 	defer e.release()
 	trial := min(e.Budget/trialShare, e.limits().Memory/e.search.table.FrontBytes())
+	trial = min(trial, trialLayers*int64(e.Runs)*min(int64(e.Width), trial))
 	if trial >= frontsPerSimplex*int64(e.search.table.NumSimplices()) {
 		pass, err := e.beam(0).Run(ctx, int(trial), nil)
 		if err == nil {

@@ -2,8 +2,6 @@ package front
 
 import (
 	"context"
-	"math"
-	"math/bits"
 	"math/rand/v2"
 	"sync"
 
@@ -12,8 +10,8 @@ import (
 	"github.com/facetwork/facetwork/triangulate/internal/listindex"
 )
 
-// Beam estimates a count by keeping a random subset of each layer, reweighted so
-// that every front keeps its expected weight. Every triangulation then has an
+// Beam estimates a count by following a random subset of each layer's moves, reweighted
+// so that each keeps its expected weight. Every triangulation then has an
 // expected weight of 1, so the total is unbiased, and so is the total times any
 // mean over triangulations drawn by their weights.
 //
@@ -28,8 +26,10 @@ type Beam struct {
 	end       int32 // the last arrival at a complete triangulation
 
 	// spare has the memory of the layers that have been read.
-	spare   []*beamLayer
-	promise []float64
+	spare []*beamLayer
+	// options are the ways to go on from the layer in hand, with their weights.
+	options          []option
+	weights, promise []float64
 
 	rows   *conditions
 	system *lp.System
@@ -43,6 +43,13 @@ type beamLayer struct {
 	// blocked has for each front the simplices that cross it or lie behind it.
 	blocked bitset.Set
 }
+
+func (l *beamLayer) blockedBy(front int32, words int) bitset.Set {
+	return l.blocked[int(front)*words:][:words]
+}
+
+// option is a free simplex on the first side of a front.
+type option struct{ front, simplex int32 }
 
 // arrival is a move, in a list of those that lead to one front.
 type arrival struct {
@@ -83,39 +90,39 @@ func (b *Beam) Release() {
 	beams.Put(b)
 }
 
-// Run makes a pass that keeps width fronts a layer. With no random numbers it keeps
-// all, and gives up with ErrBudget if they are more than width in all layers together.
+// Run makes a pass that follows width options a layer. With no random numbers it follows
+// all, and gives up with ErrBudget at more than width fronts in all layers together.
 func (b *Beam) Run(ctx context.Context, width int, random *rand.Rand) (Pass, error) {
 	defer b.clearLayers()
 	b.arrivals, b.simplices, b.end = b.arrivals[:0], b.simplices[:0], -1
 	var p Pass
-	b.from(nil)
-	b.expand(&p, 0, 1, -1)
+	for b.from(nil); b.next(); {
+		b.arrive(&p, 0, 1, -1)
+	}
 	for layer := 1; layer < len(b.layers); layer++ {
 		l := b.layers[layer]
 		if l == nil {
 			continue
 		}
-		if random == nil && p.Work+int64(len(l.weights)) > int64(width) {
+		if random == nil && p.Work+int64(len(l.weights)) > int64(width) || len(b.simplices) > 1<<30 {
 			return p, ErrBudget
 		}
-		if len(l.weights) > width {
+		p.Work += int64(len(l.weights))
+		b.listOptions(l)
+		if random != nil && len(b.options) > width {
 			p.Thinned = true
 			b.thin(l, width, random)
 		}
-		for i, weight := range l.weights {
-			if weight == 0 {
-				continue
-			}
-			p.Work++
-			if p.Work%tickFronts == 0 && ctx.Err() != nil {
+		for i, o := range b.options {
+			if i%tickFronts == 0 && ctx.Err() != nil {
 				return Pass{}, context.Cause(ctx)
 			}
-			if len(b.simplices) > 1<<30 {
-				return p, ErrBudget
+			if b.weights[i] > 0 {
+				b.resume(l.fronts.List(int(o.front)), l.blockedBy(o.front, b.words))
+				if b.follow(o.simplex) {
+					b.arrive(&p, layer, b.weights[i], l.last[o.front])
+				}
 			}
-			b.resume(l.fronts.List(i), l.blocked[i*b.words:][:b.words])
-			b.expand(&p, layer, weight, l.last[i])
 		}
 		b.spare, b.layers[layer] = append(b.spare, l), nil
 	}
@@ -148,67 +155,37 @@ func (b *Beam) layer(volume int) *beamLayer {
 	return b.layers[volume]
 }
 
-// expand takes every move from the stepper's front.
-func (b *Beam) expand(p *Pass, layer int, weight float64, source int32) {
-	for b.next() {
-		sum, last := &p.Total, &b.end
-		if len(b.front) > 0 {
-			to := b.layer(layer + b.move.weight)
-			i, isNew := to.fronts.Add(b.front)
-			if isNew {
-				to.weights, to.last = append(to.weights, 0), append(to.last, -1)
-				to.blocked = append(to.blocked, b.blocked...)
+func (b *Beam) listOptions(l *beamLayer) {
+	b.options, b.weights = b.options[:0], b.weights[:0]
+	for i, weight := range l.weights {
+		blocked := l.blockedBy(int32(i), b.words)
+		for _, s := range b.sides[l.fronts.List(i)[0]].candidates {
+			if !blocked.Has(int(s)) {
+				b.options, b.weights = append(b.options, option{int32(i), s}), append(b.weights, weight)
 			}
-			sum, last = &to.weights[i], &to.last[i]
-		}
-		*sum += weight
-		if b.trace {
-			a := arrival{sum: *sum, earlier: *last, source: source, first: int32(len(b.simplices))}
-			b.simplices = append(b.simplices, b.move.simplices...)
-			a.end, *last = int32(len(b.simplices)), int32(len(b.arrivals))
-			b.arrivals = append(b.arrivals, a)
 		}
 	}
 }
 
-// thin keeps the fronts of a layer in proportion to their weights times their likely
-// numbers of completions. A bad guess of those costs variance, not bias.
-func (b *Beam) thin(l *beamLayer, width int, random *rand.Rand) {
-	b.promise = b.promise[:0]
-	top := 0.0
-	for i := range l.weights {
-		ln := b.lnCompletions(l.fronts.List(i), l.blocked[i*b.words:][:b.words])
-		b.promise, top = append(b.promise, ln), max(top, ln)
-	}
-	for i, ln := range b.promise {
-		b.promise[i] = math.Exp(ln - top)
-		l.weights[i] *= b.promise[i]
-	}
-	Thin(l.weights, width, random)
-	for i, promise := range b.promise {
-		l.weights[i] /= promise
-	}
-}
-
-// The logarithm of the number of ways to finish a cell grows about as the square root
-// of the number of its simplices that are still free. The slope is fitted to exact
-// numbers of completions, on facets of 4-polytopes.
-const completionSlope = 0.3
-
-// lnCompletions guesses the logarithm of the number of completions of a front, up to a
-// constant for each layer.
-func (t *Table) lnCompletions(front []uint16, blocked bitset.Set) float64 {
-	sum, cells := 0.0, t.cells[t.sides[front[0]].cell:]
-	for i := range cells {
-		free := 0
-		for s, end := uint(cells[i].firstSimplex), uint(cells[i].endSimplex); s < end; {
-			n := min(end-s, 64-s%64)
-			free += bits.OnesCount64(^blocked[s/64] >> (s % 64) << ((64 - n) % 64))
-			s += n
+// arrive records the move that the stepper has just made.
+func (b *Beam) arrive(p *Pass, layer int, weight float64, source int32) {
+	sum, last := &p.Total, &b.end
+	if len(b.front) > 0 {
+		to := b.layer(layer + b.move.weight)
+		i, isNew := to.fronts.Add(b.front)
+		if isNew {
+			to.weights, to.last = append(to.weights, 0), append(to.last, -1)
+			to.blocked = append(to.blocked, b.blocked...)
 		}
-		sum += math.Sqrt(float64(free))
+		sum, last = &to.weights[i], &to.last[i]
 	}
-	return completionSlope * sum
+	*sum += weight
+	if b.trace {
+		a := arrival{sum: *sum, earlier: *last, source: source, first: int32(len(b.simplices))}
+		b.simplices = append(b.simplices, b.move.simplices...)
+		a.end, *last = int32(len(b.simplices)), int32(len(b.arrivals))
+		b.arrivals = append(b.arrivals, a)
+	}
 }
 
 // CountRegular draws triangulations from the last pass by their weights, and

@@ -57,6 +57,7 @@ func (c *cellBuilder) findSimplices() error {
 	if err != nil {
 		return err
 	}
+	c.reserve(excluded)
 	at := -1
 	for s := range bitset.Subsets(c.n, c.rank) {
 		at++
@@ -97,6 +98,14 @@ func (c *cellBuilder) nonEmpty() (bitset.Set, error) {
 		}
 	}
 	return excluded, nil
+}
+
+// reserve makes room for the simplices of a small cell at once.
+func (c *cellBuilder) reserve(excluded bitset.Set) {
+	n := min(len(c.signs)-excluded.Len(), 1<<12)
+	c.vertices, c.positions = slices.Grow(c.vertices, n*c.rank), slices.Grow(c.positions, n*c.rank)
+	c.volumes, c.sidesOf = slices.Grow(c.volumes, n), slices.Grow(c.sidesOf, n)
+	c.halves, c.ridges = make([]int32, 0, n*c.rank), make([]ridge, 0, n)
 }
 
 func (c *cellBuilder) addSimplex(s []int, sign int8) {
