@@ -3,6 +3,7 @@ package estimate
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -44,6 +45,7 @@ func (j *job) describeFaces(ctx context.Context, k int, forms []normalform.Form)
 			own[at] = j.config.Points()[v]
 		}
 		key := faceKey{effort: j.Effort, budget: j.faceBudget(k, len(points)), skeleton: min(k, j.skeleton())}
+		key.backend = reflect.TypeOf(j.Backend)
 		if forms != nil {
 			key.form = forms[i]
 		} else {

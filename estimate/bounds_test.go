@@ -57,7 +57,7 @@ func TestBoundsOfFacesHold(t *testing.T) {
 			continue
 		}
 		compared++
-		regular, _, err := Options{Effort: 1000}.listRegular(t.Context(), c)
+		regular, _, err := Options{Effort: 1000, Backend: triangulate.Native{}}.listRegular(t.Context(), c)
 		require.NoError(t, err)
 		upper, err := gkzBound(t.Context(), p, 2, false)
 		require.NoError(t, err)
@@ -82,7 +82,7 @@ func TestPairsThatAgreeOnTheBoundary(t *testing.T) {
 			want += 2*seen[key] + 1
 			seen[key]++
 		}
-		_, pairs, err := Options{Effort: 1}.listRegular(t.Context(), c)
+		_, pairs, err := Options{Effort: 1, Backend: triangulate.Native{}}.listRegular(t.Context(), c)
 		require.NoError(t, err)
 		assert.True(t, pairs.Is(want), "%v, not %d", pairs, want)
 	}

@@ -3,6 +3,7 @@ package estimate
 import (
 	"context"
 	"encoding/binary"
+	"reflect"
 	"sync"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -20,9 +21,10 @@ type Cache struct {
 }
 
 type faceKey struct {
-	form   normalform.Form
-	effort float64
-	budget int64
+	form    normalform.Form
+	effort  float64
+	budget  int64
+	backend reflect.Type
 	// skeleton is the largest dimension of the faces whose points are used.
 	skeleton int
 }
@@ -117,7 +119,7 @@ func (o Options) countFace(ctx context.Context, key faceKey) (count faceCount, e
 	if err != nil {
 		return count, err
 	}
-	fine, err := triangulate.Count(ctx, c, o.search(false, false, key.budget))
+	fine, err := o.count(ctx, c, o.search(false, false, key.budget))
 	if err == nil {
 		count = atMost(exact.FromBig(fine), true)
 	} else if triangulate.OutOfReach(err) {
@@ -151,8 +153,11 @@ func (o Options) countFace(ctx context.Context, key faceKey) (count faceCount, e
 // listRegular counts the fine regular triangulations of a face, and bounds their
 // ordered pairs that agree on its boundary.
 func (o Options) listRegular(ctx context.Context, c *triangulate.Configuration) (regular, pairs exact.Int, err error) {
-	byBoundary := map[uint64]int64{}
-	for t, err := range triangulate.All(ctx, c, o.search(true, false, 4*regularFaceBudget)) {
+	byBoundary, search := map[uint64]int64{}, o.search(true, false, 4*regularFaceBudget)
+	if err := o.affordable(ctx, c, search); err != nil {
+		return regular, pairs, err
+	}
+	for t, err := range o.Backend.All(ctx, c, search) {
 		if err != nil {
 			return regular, pairs, err
 		}

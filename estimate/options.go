@@ -17,7 +17,7 @@ type Options struct {
 	// triangulates it as it is.
 	Side lattice.Side
 	// Effort multiplies every budget; 0 is 1, which suits long lists: some
-	// hundredths of a second for a typical polytope, and some seconds past
+	// milliseconds for a typical polytope, and some seconds past
 	// h11 = 38. More effort makes more counts exact, narrows errors as its square
 	// root, and reaches larger h11.
 	Effort float64
@@ -27,6 +27,11 @@ type Options struct {
 	// first has only its bounds. It changes no other result.
 	Classes bool
 	Seed    uint64
+	// Backend makes the exact counts of FRSTs and of the faces; nil is [triangulate.Native].
+	// Another is given only configurations whose fine triangulations are few enough to
+	// list, so fewer results are exact and bounds are wider. The samplers and the 2-face
+	// triangulations are always native.
+	Backend triangulate.Backend
 	// Cache, if not nil, shares counts of faces between calls. It changes no
 	// result.
 	Cache *Cache
@@ -66,6 +71,9 @@ func (o *Options) checked() (Options, error) {
 	if c.Effort = cmp.Or(c.Effort, 1); !(c.Effort > 0 && c.Effort <= MaxEffort) {
 		return c, fmt.Errorf("the effort must be positive and at most %d", MaxEffort)
 	}
+	if c.Backend == nil {
+		c.Backend = triangulate.Native{}
+	}
 	if c.Cache == nil {
 		c.Cache = new(Cache)
 	}
@@ -76,5 +84,7 @@ func (o Options) scaled(budget int64) int64 { return max(1, int64(o.Effort*float
 
 // search returns the options for fine triangulations within a budget.
 func (o Options) search(regular, star bool, budget int64) *triangulate.Options {
-	return &triangulate.Options{Fine: true, Regular: regular, Star: star, Budget: o.scaled(budget), Workers: o.Workers, Progress: o.Progress}
+	return &triangulate.Options{
+		Fine: true, Regular: regular, Star: star, Budget: o.scaled(budget), Workers: o.Workers, Progress: o.Progress,
+	}
 }

@@ -13,16 +13,22 @@ import (
 // because it is cheap and tells whether the count is.
 func (j *job) refine(ctx context.Context, n Number) (_ Number, err error) {
 	most := math.Log10(float64(j.scaled(exactTriangulations)))
-	if log10(n.Upper.Value) > most {
+	few := log10(n.Upper.Value) <= most
+	if !few {
 		if n, err = j.sampleFronts(ctx, n); err != nil {
 			return n, err
 		}
 	}
 	if n.Method != Exact && n.likely() <= most {
-		count, err := triangulate.Count(ctx, j.config, j.search(true, true, exactBudget))
+		count, err := j.count(ctx, j.config, j.search(true, true, exactBudget))
 		if err == nil {
 			return counted(count), nil
 		} else if !triangulate.OutOfReach(err) {
+			return n, err
+		}
+	}
+	if few {
+		if n, err = j.sampleFronts(ctx, n); err != nil {
 			return n, err
 		}
 	}
