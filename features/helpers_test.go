@@ -12,7 +12,8 @@ import (
 )
 
 // paperFacet is the paper's equation 10, without the origin.
-var paperFacet = []lattice.Point{{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1}, {3, 2, -2, 0}, {0, 1, 0, 1}}
+var paperFacet = []lattice.Point{{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1},
+	{3, 2, -2, 0}, {0, 1, 0, 1}}
 
 func facetOf(t require.TestingT, points ...lattice.Point) Facet {
 	p, err := lattice.NewPolytope(points)

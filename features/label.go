@@ -63,6 +63,10 @@ type Options struct {
 	// Seed and the facet's form decide a sampled label; the other facets of a
 	// run have no part in it.
 	Seed uint64
+	// Backend, if not nil, counts the labels in place of [triangulate.Native]. TOPCOM knows
+	// no budget, so with it every label is exact, however long that takes. It does not go
+	// with Remote, and a store still reuses the exact labels that it has.
+	Backend triangulate.Backend
 
 	// Workers is the number of facets labelled at once; 0 is one for each
 	// processor. No result depends on it.
@@ -81,6 +85,9 @@ func (o *Options) orDefault() Options {
 		own = *o
 	}
 	own.Budget, own.Width = cmp.Or(own.Budget, DefaultBudget), cmp.Or(own.Width, DefaultWidth)
+	if own.Backend == nil {
+		own.Backend = triangulate.Native{}
+	}
 	return own
 }
 
@@ -109,8 +116,9 @@ func newSample(ctx context.Context, f Facet, o Options) (Sample, error) {
 		return Sample{}, err
 	}
 	sample := Sample{Facet: f, Measures: s.measureFaces()}
-	search := triangulate.Options{Fine: true, Budget: o.Budget, Width: o.Width, Runs: runs, Seed: hash("label", o.Seed, f.Form), Workers: 1}
-	if sample.Label, err = label(ctx, c, search); err != nil {
+	search := triangulate.Options{Fine: true, Budget: o.Budget, Width: o.Width, Runs: runs, Seed: hash("label", o.Seed, f.Form),
+		Workers: 1}
+	if sample.Label, err = label(ctx, o.Backend, c, search); err != nil {
 		return Sample{}, err
 	}
 	if sample.Measures.Dim == 3 {
@@ -119,8 +127,10 @@ func newSample(ctx context.Context, f Facet, o Options) (Sample, error) {
 	return sample, err
 }
 
-func label(ctx context.Context, c *triangulate.Configuration, o triangulate.Options) (Label, error) {
-	n, err := triangulate.Count(ctx, c, &o)
+func label(
+	ctx context.Context, backend triangulate.Backend, c *triangulate.Configuration, o triangulate.Options,
+) (Label, error) {
+	n, err := backend.Count(ctx, c, &o)
 	if err == nil {
 		return exactLabel(n), nil
 	}
@@ -149,6 +159,10 @@ func LabelAll(ctx context.Context, facets []Facet, opts *Options) iter.Seq2[Samp
 	bulk := o.labelElsewhere
 	if o.Remote == nil {
 		bulk = nil
+	} else if _, native := o.Backend.(triangulate.Native); !native {
+		return func(yield func(Sample, error) bool) {
+			yield(Sample{}, errors.New("other machines count with the native back end only"))
+		}
 	}
 	return ordered.Map(ctx, o.Workers, o.Progress, facets, bulk, func(ctx context.Context, f Facet) (Sample, error) {
 		return NewSample(ctx, f, &o)

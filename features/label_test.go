@@ -8,9 +8,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/facetwork/facetwork/internal/testenv"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform/census"
 	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/topcom"
 )
 
 func TestPublishedCounts(t *testing.T) {
@@ -51,7 +53,8 @@ func TestHardFacetsAreWidenedNotDropped(t *testing.T) {
 	require.NoError(t, err)
 	c, err := s.skeleton()
 	require.NoError(t, err)
-	_, err = triangulate.EstimateCount(t.Context(), c, &triangulate.Options{Fine: true, Width: 1, Runs: runs, Seed: hash("label", 0, f.Form)})
+	_, err = triangulate.EstimateCount(t.Context(), c,
+		&triangulate.Options{Fine: true, Width: 1, Runs: runs, Seed: hash("label", 0, f.Form)})
 	require.ErrorIs(t, err, triangulate.ErrUnreliable)
 
 	l := sampleOf(t, f, &Options{Budget: 1, Width: 1}).Label
@@ -138,5 +141,28 @@ func TestSummarise(t *testing.T) {
 	require.Equal(t, []Bin{
 		{Dim: 2, FirstH11: 9, Facets: 1},
 		{Dim: 3, FirstH11: 4, Facets: 3, Sampled: 3, H11Bounds: 1, MeanLn: 3, MaxLn: 5, StdDevLn: 2, MaxStdErr: 0.5},
-	}, Summarise([]Sample{at(3, 4, Label{Ln: 1, StdErr: 0.5}), at(2, 9, one), at(3, 4, Label{Ln: 5, StdErr: 0.1}), at(3, 4, Label{Ln: 3})}))
+	}, Summarise([]Sample{at(3, 4, Label{Ln: 1, StdErr: 0.5}), at(2, 9, one), at(3, 4, Label{Ln: 5, StdErr: 0.1}),
+		at(3, 4, Label{Ln: 3})}))
+}
+
+func TestTOPCOMGivesTheSameLabel(t *testing.T) {
+	testenv.Program(t, "topcom-points2nallfinetriangs", "points2nallfinetriangs")
+	p, err := lattice.NewPolytope(paperFacet)
+	require.NoError(t, err)
+	f, err := NewFacet(p)
+	require.NoError(t, err)
+	want, err := NewSample(t.Context(), f, nil)
+	require.NoError(t, err)
+	// The native count would be sampled under this budget.
+	options := &Options{Backend: topcom.Backend{}, Budget: 1}
+	got, err := NewSample(t.Context(), f, options)
+	require.NoError(t, err)
+	require.Equal(t, want, got)
+
+	options.Remote = func(context.Context, Task, func([]Sample) error) error { return nil }
+	var last error
+	for _, err := range LabelAll(t.Context(), []Facet{f}, options) {
+		last = err
+	}
+	require.ErrorContains(t, last, "native")
 }

@@ -65,7 +65,8 @@ func (s shape) measureFaces() Measures {
 			m.Interior += n
 			continue
 		}
-		if m.Boundary += n; face.Dim <= 1 {
+		m.Boundary += n
+		if face.Dim <= 1 {
 			m.OnEdges += n
 		}
 		if face.Dim == 1 {

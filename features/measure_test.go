@@ -38,7 +38,8 @@ func TestPaperExample(t *testing.T) {
 
 	// On the seed that TOPCOM 1.1.2 makes from the paper's order of points, only
 	// the flips differ from the paper, and they are the 7 that TOPCOM finds.
-	c, err := triangulate.NewConfiguration(append(slices.Clone(paperFacet), lattice.Point{2, 1, -1, 0}, lattice.Point{2, 2, -1, 0}))
+	c, err := triangulate.NewConfiguration(append(slices.Clone(paperFacet), lattice.Point{2, 1, -1, 0},
+		lattice.Point{2, 2, -1, 0}))
 	require.NoError(t, err)
 	seed, err := triangulate.NewTriangulation(t.Context(), c, [][]int{
 		{0, 1, 2, 4}, {1, 2, 3, 4}, {0, 1, 4, 5}, {0, 1, 2, 5}, {1, 2, 3, 5}, {1, 3, 4, 7},
@@ -95,7 +96,8 @@ func TestInvariance(t *testing.T) {
 // The features come from Euler's formula and from points grouped by face. Here
 // each is counted directly.
 func TestAgainstDirectCounts(t *testing.T) {
-	for _, f := range slices.Concat(randomFacets(t, 60, 7, 3, 3, 2), randomFacets(t, 30, 4, 4, 4, 4), randomFacets(t, 30, 4, 6, 6)) {
+	for _, f := range slices.Concat(randomFacets(t, 60, 7, 3, 3, 2), randomFacets(t, 30, 4, 4, 4, 4),
+		randomFacets(t, 30, 4, 6, 6)) {
 		m, err := Measure(t.Context(), f)
 		require.NoError(t, err)
 		set := map[int]Set{2: Paper2D(), 3: Paper3D().WithoutH11()}[m.Dim]
@@ -120,7 +122,8 @@ func directCounts(t *testing.T, f Facet) map[string]float64 {
 	faces, err := p.Faces(t.Context())
 	require.NoError(t, err)
 
-	n := map[string]float64{"points": float64(len(all)), "vertices": float64(len(corners)), "edges": float64(len(faces[1])), "faces": float64(len(faces[2]))}
+	n := map[string]float64{"points": float64(len(all)), "vertices": float64(len(corners)), "edges": float64(len(faces[1])),
+		"faces": float64(len(faces[2]))}
 	var boundary []lattice.Point
 	for _, x := range all {
 		on := 0
@@ -141,7 +144,8 @@ func directCounts(t *testing.T, f Facet) map[string]float64 {
 		sides = append(sides, a.Sub(b).Content().Float())
 		n["mean_side"] += sides[len(sides)-1]
 	}
-	n["longest_side"], n["shortest_side"], n["mean_side"] = slices.Max(sides), slices.Min(sides), n["mean_side"]/float64(len(sides))
+	n["longest_side"], n["shortest_side"], n["mean_side"] = slices.Max(sides), slices.Min(sides),
+		n["mean_side"]/float64(len(sides))
 	if p.Dim() == 3 {
 		countSeed(t, boundary, n)
 	}

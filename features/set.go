@@ -39,7 +39,8 @@ func (s Set) Vector(f Facet, m Measures) ([]float64, error) {
 	vector := make([]float64, len(s))
 	for i, feature := range s {
 		if feature.Dim != 0 && feature.Dim != m.Dim {
-			return nil, fmt.Errorf("%s is a feature in dimension %d, and the facet has dimension %d", feature.Name, feature.Dim, m.Dim)
+			return nil, fmt.Errorf("%s is a feature in dimension %d, and the facet has dimension %d", feature.Name, feature.Dim,
+				m.Dim)
 		}
 		var err error
 		if vector[i], err = feature.Value(f, m); err != nil {

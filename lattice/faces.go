@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/internal/hull"
 )
 
 // MaxFaces is the most faces that [Polytope.Faces] lists.
@@ -37,7 +38,7 @@ func (p *Polytope) Faces(ctx context.Context) ([][]Face, error) {
 				return nil, context.Cause(ctx)
 			}
 			levels[k] = append(levels[k], describeFace(k, set, facets))
-			for _, sub := range facetsOfFace(set, facets) {
+			for _, sub := range hull.FacetsOfFace(set, k, facets) {
 				if key := sub.Key(); !seen[key] {
 					seen[key], below = true, append(below, sub)
 					if total++; total > MaxFaces {
@@ -70,22 +71,6 @@ func describeFace(dim int, vertices bitset.Set, facets []bitset.Set) Face {
 		}
 	}
 	return face
-}
-
-// facetsOfFace returns the maximal proper non-empty intersections of a face
-// with the polytope's facets.
-func facetsOfFace(face bitset.Set, facets []bitset.Set) []bitset.Set {
-	var maximal []bitset.Set
-	meet := make(bitset.Set, len(face))
-	for _, f := range facets {
-		meet.Intersect(face, f)
-		if meet.Len() == 0 || face.SubsetOf(f) || slices.ContainsFunc(maximal, meet.SubsetOf) {
-			continue
-		}
-		maximal = slices.DeleteFunc(maximal, func(s bitset.Set) bool { return s.SubsetOf(meet) })
-		maximal = append(maximal, slices.Clone(meet))
-	}
-	return maximal
 }
 
 // incidence returns for each facet the set of the given points on it. The

@@ -87,6 +87,10 @@ func (f Filter) Keeps(ctx context.Context, p *Polytope, side Side) (bool, error)
 	if err != nil {
 		return false, err
 	}
+	if !f.H21.bounded && !f.H31.bounded && f.Favourable == nil {
+		h11, err := p.H11(ctx, side)
+		return err == nil && f.H11.Contains(h11), err
+	}
 	h, err := p.Hodge(ctx, side)
 	if err != nil {
 		return false, err

@@ -110,7 +110,7 @@ func (p *Polytope) dualPair() (self, dual *Polytope, err error) {
 // a facet misses the hypersurface. One interior to a ridge cuts it in as many
 // pieces as the dual edge is long.
 func (p *Polytope) divisors(ctx context.Context) (toric, extra int, err error) {
-	if t := p.survey(ctx, math.Inf(1)); t != nil && t.pieces < MaxCount {
+	if t := p.countByLines(ctx, math.Inf(1)); t != nil && t.pieces < MaxCount {
 		return int(t.points-t.inFacets) - p.dim - 1, int(t.pieces), nil
 	}
 	points, err := p.Points(ctx)
@@ -141,7 +141,7 @@ func (p *Polytope) divisors(ctx context.Context) (toric, extra int, err error) {
 // of their interior points times those of the dual 2-face.
 func (p *Polytope) higherH21(ctx context.Context, dual *Polytope) (int, error) {
 	if p.dim == 5 {
-		own, theirs := p.survey(ctx, math.Inf(1)), dual.survey(ctx, math.Inf(1))
+		own, theirs := p.countByLines(ctx, math.Inf(1)), dual.countByLines(ctx, math.Inf(1))
 		if own != nil && theirs != nil {
 			return int(own.pairFaces(theirs)), nil
 		}

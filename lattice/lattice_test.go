@@ -158,7 +158,8 @@ func agreeWithHeaders(t *testing.T, records func(func(polyio.Record, error) bool
 		if err != nil || h.H11 != r.Header.H11 || h.H21 != r.Header.H21 {
 			t.Fatalf("%s:%d: %+v, %v, but the header is %v", r.File, r.Line, h, err, r.Header)
 		}
-		if n++; h.Favourable {
+		n++
+		if h.Favourable {
 			favourable++
 		}
 	}
@@ -187,7 +188,8 @@ func TestFourfoldsAgainstPALP(t *testing.T) {
 		header := slices.Concat(size[0], []byte(" "), size[1], []byte(" "), lines[i][bytes.Index(lines[i], []byte("M:")):])
 		record := bytes.Join(slices.Concat([][]byte{header}, lines[i+2:i+7]), []byte("\n"))
 		n, _ := agreeWithHeaders(t, polyio.Read(bytes.NewReader(record), "PALP", nil))
-		if require.Equal(t, 1, n); !bytes.Contains(header, []byte(",0,")) {
+		require.Equal(t, 1, n)
+		if !bytes.Contains(header, []byte(",0,")) {
 			withH21++
 		}
 	}
@@ -250,7 +252,8 @@ func TestFilter(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, got, text)
 	}
-	for _, f := range []lattice.Filter{{H21: lattice.Between(11, 11)}, {Vertices: lattice.Between(6, 9)}, {H11: lattice.Between(11, 11), Favourable: new(false)}} {
+	for _, f := range []lattice.Filter{{H21: lattice.Between(11, 11)}, {Vertices: lattice.Between(6, 9)},
+		{H11: lattice.Between(11, 11), Favourable: new(false)}} {
 		got, err := f.Keeps(t.Context(), p, lattice.M)
 		require.NoError(t, err)
 		assert.False(t, got)

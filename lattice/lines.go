@@ -82,7 +82,8 @@ func zerosOf(row, points []int64) (set uint64) {
 	dim := len(row) - 1
 	for at := len(points) - dim; at >= 0; at -= dim {
 		var distance int64
-		if x := points[at : at+dim]; dim == 4 {
+		x := points[at : at+dim]
+		if dim == 4 {
 			distance = row[4] + row[0]*x[0] + row[1]*x[1] + row[2]*x[2] + row[3]*x[3]
 		} else {
 			distance = pair(row, x) + row[dim]

@@ -2,19 +2,19 @@ package lattice
 
 import "github.com/facetwork/facetwork/internal/exact"
 
-// A ramp is the function (rest + slope*x) / scale, with a positive scale.
-type ramp struct{ rest, slope, scale exact.Int }
+// affine is the function (rest + slope*x) / scale, with a positive scale.
+type affine struct{ rest, slope, scale exact.Int }
 
 // countPlane returns the number of points on which only the last two coordinates vary,
 // the first of them from low to high, in time that grows with their digits alone.
 //
-// Each facet bounds the last coordinate, or its negative, by a ramp. Over the shadow the
+// Each facet bounds the last coordinate, or its negative, by an affine function. Over the shadow the
 // bounds do not cross, so a line has the sum of their floors, plus one, points.
 func (s *scan) countPlane(low, high exact.Int) exact.Int {
 	k := len(s.x) - 2
-	var below, above []ramp
+	var below, above []affine
 	for _, row := range s.shadows[k+1] {
-		r := ramp{rest: s.x[:k].Dot(row).Add(row[k+2]), slope: row[k], scale: row[k+1].Abs()}
+		r := affine{rest: s.x[:k].Dot(row).Add(row[k+2]), slope: row[k], scale: row[k+1].Abs()}
 		if sign := row[k+1].Sign(); sign > 0 {
 			below = append(below, r)
 		} else if sign < 0 {
@@ -25,19 +25,19 @@ func (s *scan) countPlane(low, high exact.Int) exact.Int {
 	return lines.Add(s.sumLeast(below, low, high)).Add(s.sumLeast(above, low, high))
 }
 
-// sumLeast sums the floor of the least of some ramps over the integers from low to high.
-func (s *scan) sumLeast(ramps []ramp, low, high exact.Int) (sum exact.Int) {
+// sumLeast sums the floor of the least of some functions over the integers from low to high.
+func (s *scan) sumLeast(bounds []affine, low, high exact.Int) (sum exact.Int) {
 	one := exact.New(1)
 	for low.Cmp(high) <= 0 {
-		least := ramps[0]
-		for _, r := range ramps[1:] {
+		least := bounds[0]
+		for _, r := range bounds[1:] {
 			if gap, _ := r.over(least, low); gap.Sign() < 0 {
 				least = r
 			}
 		}
 		// It stays the least until one that falls faster has closed its gap.
 		steps := high.Sub(low)
-		for _, r := range ramps {
+		for _, r := range bounds {
 			if gap, growth := r.over(least, low); growth.Sign() < 0 {
 				if closed := gap.Floor(growth.Neg()); closed.Cmp(steps) < 0 {
 					steps = closed
@@ -46,13 +46,13 @@ func (s *scan) sumLeast(ramps []ramp, low, high exact.Int) (sum exact.Int) {
 		}
 		sum = sum.Add(floorSum(steps.Add(one), least.scale, least.slope, least.rest.Add(least.slope.Mul(low))))
 		low = low.Add(steps).Add(one)
-		s.work += 8*len(ramps) + 16*least.scale.BitLen()
+		s.work += 8*len(bounds) + 16*least.scale.BitLen()
 	}
 	return sum
 }
 
 // over returns how far r is above other at x, and what that gains in a step, both times their scales.
-func (r ramp) over(other ramp, x exact.Int) (gap, growth exact.Int) {
+func (r affine) over(other affine, x exact.Int) (gap, growth exact.Int) {
 	growth = exact.Cross(r.slope, other.scale, other.slope, r.scale)
 	return exact.Cross(r.rest, other.scale, other.rest, r.scale).Add(growth.Mul(x)), growth
 }

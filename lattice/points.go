@@ -28,7 +28,7 @@ const maxScanWork = 200_000_000
 func (p *Polytope) NumPoints(ctx context.Context) (int, error) {
 	// With more lines than this, to a plane or in all, whole planes are the quicker way.
 	maxLines := math.Ldexp(1, min(10*(p.dim-1), 24))
-	if t := p.survey(ctx, maxLines); t != nil {
+	if t := p.countByLines(ctx, maxLines); t != nil {
 		return int(t.points), nil
 	}
 	s, err := p.newScan(ctx)

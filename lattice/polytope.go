@@ -39,9 +39,9 @@ type Polytope struct {
 	small     []int64
 	numFacets int
 
-	once     sync.Once
-	large    exact.Matrix
-	surveyed atomic.Pointer[survey]
+	once   sync.Once
+	large  exact.Matrix
+	counts atomic.Pointer[pointCounts]
 }
 
 // Facet is the inequality Normal.x + Offset >= 0 of a facet. Normal is
@@ -55,26 +55,20 @@ type Facet struct {
 // [ErrTooLarge], a hull that would take more than a few seconds: in practice,
 // one with more than some hundred thousand facets.
 func NewPolytope(points []Point) (*Polytope, error) {
-	return hullOf(context.Background(), points, hull.DefaultWork, clonePoints)
+	return hullOf(context.Background(), points, hull.DefaultWork)
 }
 
 // Hull is [NewPolytope] for points whose hull may take long. It stops when ctx
 // ends, and refuses only what takes more than about a minute, or 2 GiB of memory.
 func Hull(ctx context.Context, points []Point) (*Polytope, error) {
-	return hullOf(ctx, points, hull.LongWork, clonePoints)
-}
-
-// Adopt is [Hull] for loops over long lists. The polytope shares the memory of the points,
-// which the caller must not change afterwards.
-func Adopt(ctx context.Context, points []Point) (*Polytope, error) {
-	return hullOf(ctx, points, hull.LongWork, sharePoints)
+	return hullOf(ctx, points, hull.LongWork)
 }
 
 // WithMemory returns a context under which any convex hull, in this package or
 // another, is refused if it needs more than so many bytes.
 func WithMemory(ctx context.Context, bytes int64) context.Context { return hull.WithMemory(ctx, bytes) }
 
-func hullOf(ctx context.Context, points []Point, maxWork int64, pick func([]Point, []int) []Point) (*Polytope, error) {
+func hullOf(ctx context.Context, points []Point, maxWork int64) (*Polytope, error) {
 	if err := CheckPoints(points); err != nil {
 		return nil, err
 	}
@@ -84,7 +78,7 @@ func hullOf(ctx context.Context, points []Point, maxWork int64, pick func([]Poin
 		all := exact.MatrixOf(points)
 		p.frame = exact.NewFrame(all)
 		if p.dim = p.frame.Dim(); p.dim == 0 {
-			p.vertices = pick(points, []int{0})
+			p.vertices = clonePoints(points, []int{0})
 			return p, nil
 		}
 		h, err = hull.OfCone(ctx, p.frame.Local(all).Homogenised(), maxWork)
@@ -92,7 +86,7 @@ func hullOf(ctx context.Context, points []Point, maxWork int64, pick func([]Poin
 	if err != nil {
 		return nil, hullError(err)
 	}
-	p.vertices, p.numFacets = pick(points, h.Vertices), h.NumFacets()
+	p.vertices, p.numFacets = clonePoints(points, h.Vertices), h.NumFacets()
 	if p.frame == nil && h.Small != nil {
 		p.small = h.Small
 	} else {
@@ -135,13 +129,6 @@ func clonePoints(points []Point, which []int) []Point {
 		copy(out[i], points[j])
 	}
 	return out
-}
-
-func sharePoints(points []Point, which []int) []Point {
-	if len(which) < len(points) {
-		return clonePoints(points, which)
-	}
-	return slices.Clip(points)
 }
 
 func splitPoints(all []int64, d int) []Point {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/internal/hull"
 )
 
 // Volume returns the normalised volume: Dim! times the Euclidean volume in the
@@ -52,7 +53,7 @@ func (v *volumes) measure(ctx context.Context, face bitset.Set, dim int) (measur
 		m.volume = m.simplexVolume
 	} else {
 		apex := m.simplex[0]
-		for _, base := range facetsOfFace(face, v.facets) {
+		for _, base := range hull.FacetsOfFace(face, dim, v.facets) {
 			if base.Has(apex) {
 				continue
 			}

@@ -38,8 +38,7 @@ func automorphisms(p *lattice.Polytope, affine bool) ([]Automorphism, error) {
 	if err := s.findOrders(p); err != nil {
 		return nil, err
 	}
-	var winners []int
-	s.leastForm(p.Vertices(), affine, &winners)
+	s.leastForm(p.Vertices(), affine)
 
 	sp := &span{vertices: exact.MatrixOf(p.Vertices()).Homogenised()}
 	sp.basis = sp.vertices.Independent()
@@ -47,8 +46,8 @@ func automorphisms(p *lattice.Polytope, affine bool) ([]Automorphism, error) {
 	sp.columns = coordinates.Independent()
 	sp.adjugate, sp.det = coordinates.Pick(sp.columns).Adjugate()
 
-	group, first := make([]Automorphism, len(winners)), s.order(winners[0])
-	for g, w := range winners {
+	group, first := make([]Automorphism, len(s.winners)), s.order(s.winners[0])
+	for g, w := range s.winners {
 		group[g] = Automorphism{Vertices: make([]int, len(first)), span: sp}
 		for place, v := range s.order(w) {
 			group[g].Vertices[first[place]] = int(v)
@@ -75,7 +74,8 @@ func (a Automorphism) Apply(x lattice.Point) (lattice.Point, bool) {
 		same.SubMultiple(weight.Neg(), sp.vertices[sp.basis[i]])
 		image.SubMultiple(weight.Neg(), sp.vertices[a.Vertices[sp.basis[i]]])
 	}
-	if same.SubMultiple(sp.det, given); !same.Content().IsZero() {
+	same.SubMultiple(sp.det, given)
+	if !same.Content().IsZero() {
 		return nil, false
 	}
 	for j := range image {

@@ -1,13 +1,11 @@
 package normalform
 
 import (
-	"context"
 	"math/bits"
 	"slices"
 	"sync"
 
 	"github.com/facetwork/facetwork/internal/exact"
-	"github.com/facetwork/facetwork/internal/hull"
 	"github.com/facetwork/facetwork/internal/pairing"
 	"github.com/facetwork/facetwork/lattice"
 )
@@ -35,8 +33,8 @@ func Facets(p *lattice.Polytope) ([]Form, error) {
 // order and some basis of its lattice. That is no normal form, but it is much
 // cheaper than one, and equal coordinates prove two facets equivalent.
 type facetSearch struct {
-	parent, own search
-	solids      solids
+	parent search
+	solids solids
 	// found holds the class of each facet of the polytope in hand.
 	found []*class
 
@@ -46,11 +44,11 @@ type facetSearch struct {
 	unit       *class
 	knownBytes int
 
-	dualVertices, points []lattice.Point
-	dualFacets, facets   []lattice.Facet
-	members              []int32
-	hermite, coordinates []int64
-	key                  []byte
+	dualVertices []lattice.Point
+	dualFacets   []lattice.Facet
+	members      []int32
+	hermite      []int64
+	key          []byte
 }
 
 // A class is the facets with one form.
@@ -186,16 +184,27 @@ func (s *facetSearch) solidClass(vertices []lattice.Point, facet uint64, normal 
 	return c, err
 }
 
-// class returns the class of the facet with the given vertices.
+// class returns the class of the facet with the given vertices. If their coordinates are
+// small, it first looks for their Hermite form among those seen.
 func (s *facetSearch) class(vertices []lattice.Point, members []int32, small bool) (*class, error) {
+	ambient, n, d := len(vertices[0]), len(members), 0
 	if small {
-		if c := s.quickClass(vertices, members); c != nil {
+		s.hermite = slices.Grow(s.hermite[:0], ambient*n)[:ambient*n]
+		fillColumns(s.hermite, vertices, members, true)
+		d, small = exact.SmallHermite(s.hermite, ambient, n)
+	}
+	if small {
+		s.key = appendSmall(s.key[:0], s.hermite, d, n)
+		if c := s.byHermite[string(s.key)]; c != nil {
 			return c, nil
 		}
 	}
-	points := make([]lattice.Point, len(members))
+	points := make([]lattice.Point, n)
 	for i, v := range members {
 		points[i] = vertices[v]
+	}
+	if small { // The hull is quicker in coordinates that the facet spans.
+		points, _ = Form{string(s.key)}.Vertices()
 	}
 	facet, err := lattice.NewPolytope(points)
 	if err != nil {
@@ -205,44 +214,10 @@ func (s *facetSearch) class(vertices []lattice.Point, members []int32, small boo
 	if err != nil {
 		return nil, err
 	}
-	return s.classOf(form), nil
-}
-
-// quickClass returns nil if a number is too large.
-func (s *facetSearch) quickClass(vertices []lattice.Point, members []int32) *class {
-	ambient, n := len(vertices[0]), len(members)
-	s.hermite = slices.Grow(s.hermite[:0], ambient*n)[:ambient*n]
-	fillColumns(s.hermite, vertices, members, true)
-	d, ok := exact.SmallHermite(s.hermite, ambient, n)
-	if !ok {
-		return nil
+	c := s.classOf(form)
+	if small {
+		s.byHermite[string(s.key)] = c
+		s.knownBytes += len(s.key) + bytesPerKnown
 	}
-	s.key = appendSmall(s.key[:0], s.hermite, d, n)
-	if c := s.byHermite[string(s.key)]; c != nil {
-		return c
-	}
-
-	s.points, s.coordinates = s.points[:0], slices.Grow(s.coordinates[:0], d*n)[:d*n]
-	for v := range n {
-		s.points = append(s.points, s.coordinates[v*d:(v+1)*d])
-		for j := range d {
-			s.points[v][j] = s.hermite[j*n+v]
-		}
-	}
-	h, err := hull.OfPoints(context.Background(), s.points, hull.DefaultWork)
-	if err != nil || h.Small == nil {
-		return nil
-	}
-	s.facets = s.facets[:0]
-	for row := range slices.Chunk(h.Small, d+1) {
-		s.facets = append(s.facets, lattice.Facet{Normal: row[:d], Offset: row[d]})
-	}
-	narrow := pairing.Fill(&s.own.table, s.points, s.facets) && s.own.orderNarrow(s.points)
-	if !narrow && (!s.own.pairSmall(s.points, s.facets) || s.own.orderWide(n) != nil) {
-		return nil
-	}
-	c := s.classOf(s.own.leastForm(s.points, true, nil))
-	s.byHermite[string(s.key)] = c
-	s.knownBytes += len(s.key) + bytesPerKnown
-	return c
+	return c, nil
 }

@@ -235,7 +235,8 @@ func nextNumber(s string) (exact.Int, string) {
 			z.SetBit(z, 7*i+bit, uint(s[i]>>bit&1))
 		}
 	}
-	if z.Rsh(z, 1); s[0]&1 != 0 {
+	z.Rsh(z, 1)
+	if s[0]&1 != 0 {
 		z.Not(z)
 	}
 	return exact.FromBig(z), s[end+1:]

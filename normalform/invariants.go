@@ -23,20 +23,20 @@ type Multiplicity struct {
 	Count int
 }
 
-// OfReflexive returns the invariants of a reflexive polytope on the given side, or
-// only its h11 if that is outside the wanted range. In dimension 4 it takes the forms
-// from one table of distances, and so is much quicker than the calls it stands for.
-func OfReflexive(ctx context.Context, p *lattice.Polytope, side lattice.Side, wanted lattice.Range) (Invariants, error) {
+// OfReflexive returns the invariants of a reflexive polytope on the given side. In
+// dimension 4 it takes the forms from one table of distances, and so is much quicker than
+// the calls it stands for.
+func OfReflexive(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Invariants, error) {
 	h11, err := p.H11(ctx, side)
 	inv := Invariants{H11: h11}
-	if err != nil || !wanted.Contains(h11) {
+	if err != nil {
 		return inv, err
 	}
 	s := newFacetSearch()
 	defer facetSearches.Put(s)
 	vertices, facets, tabled := s.loadN(p, side)
 	if tabled && s.parent.orderNarrow(vertices) {
-		inv.Form = s.parent.leastForm(vertices, false, nil)
+		inv.Form = s.parent.leastForm(vertices, false)
 		err = s.classifySolids(vertices, facets)
 	} else {
 		inv.Form, err = s.classifyN(p, side)

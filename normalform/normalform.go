@@ -27,7 +27,7 @@ func formOf(p *lattice.Polytope, affine bool) (Form, error) {
 	if err := s.findOrders(p); err != nil {
 		return Form{}, err
 	}
-	return s.leastForm(p.Vertices(), affine, nil), nil
+	return s.leastForm(p.Vertices(), affine), nil
 }
 
 // search holds the buffers of one normal form.
@@ -38,6 +38,8 @@ type search struct {
 	table           pairing.Table
 	facets          []lattice.Facet
 	key             []byte
+	// winners are the orders that gave the last form.
+	winners []int
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -92,19 +94,11 @@ func (s *search) orderNarrow(vertices []lattice.Point) bool {
 	return true
 }
 
-// symmetric reports whether it can show that affine lattice maps take the first order
-// of the vertices to all the others.
+// symmetric reports whether affine lattice maps take the first order of the vertices
+// to all the others.
 func (s *search) symmetric(vertices []lattice.Point) bool {
-	d, n := len(vertices[0]), len(vertices)
-	s.hermite, s.least = slices.Grow(s.hermite[:0], d*n)[:d*n], slices.Grow(s.least[:0], d*n)[:d*n]
-	for i := range s.numOrders() {
-		fillColumns(s.hermite, vertices, s.order(i), true)
-		if _, ok := exact.SmallHermite(s.hermite, d, n); !ok || i > 0 && !slices.Equal(s.hermite, s.least) {
-			return false
-		}
-		s.hermite, s.least = s.least, s.hermite
-	}
-	return true
+	s.leastForm(vertices, true)
+	return len(s.winners) == s.numOrders()
 }
 
 // orderWide is findOrders once the distances of n vertices are paired.
@@ -136,7 +130,8 @@ func (s *search) pairSmall(vertices []lattice.Point, facets []lattice.Facet) boo
 	s.pairing, s.weight = slices.Grow(s.pairing[:0], n*len(facets))[:n*len(facets)], slices.Grow(s.weight[:0], n)[:n]
 	for i, v := range vertices {
 		top, sum := distances(s.pairing[i:], n, v, facets)
-		if s.weight[i] = top<<weightOffset | sum; top >= 1<<smallBits {
+		s.weight[i] = top<<weightOffset | sum
+		if top >= 1<<smallBits {
 			return false
 		}
 	}
@@ -190,13 +185,13 @@ func ranks[T int64 | exact.Int | exact.Vector](values []T, compare func(a, b T) 
 }
 
 // leastForm returns the least Hermite form of the vertex matrix over the orders
-// found. If winners is not nil, it receives the orders that reach it.
-func (s *search) leastForm(vertices []lattice.Point, affine bool, winners *[]int) Form {
+// found.
+func (s *search) leastForm(vertices []lattice.Point, affine bool) Form {
 	d, n := len(vertices[0]), len(vertices)
 	s.hermite, s.least = slices.Grow(s.hermite[:0], d*n)[:d*n], slices.Grow(s.least[:0], d*n)[:d*n]
 	for _, v := range vertices {
 		if !exact.Within(v, 62) { // differences could wrap
-			return s.leastLargeForm(vertices, affine, winners)
+			return s.leastLargeForm(vertices, affine)
 		}
 	}
 	rank := 0
@@ -205,7 +200,7 @@ func (s *search) leastForm(vertices []lattice.Point, affine bool, winners *[]int
 		fillColumns(s.hermite, vertices, order, affine)
 		var ok bool
 		if rank, ok = exact.SmallHermite(s.hermite, d, n); !ok {
-			return s.leastLargeForm(vertices, affine, winners)
+			return s.leastLargeForm(vertices, affine)
 		}
 		verdict := -1
 		if i > 0 {
@@ -214,7 +209,7 @@ func (s *search) leastForm(vertices []lattice.Point, affine bool, winners *[]int
 		if verdict < 0 {
 			s.hermite, s.least = s.least, s.hermite
 		}
-		record(winners, i, verdict)
+		s.record(i, verdict)
 	}
 	if affine {
 		d = rank
@@ -238,18 +233,20 @@ func fillColumns(m []int64, vertices []lattice.Point, chosen []int32, affine boo
 	}
 }
 
-func (s *search) leastLargeForm(vertices []lattice.Point, affine bool, winners *[]int) Form {
+func (s *search) leastLargeForm(vertices []lattice.Point, affine bool) Form {
 	all := exact.MatrixOf(vertices)
 	var least exact.Matrix
 	for i := range s.numOrders() {
 		order, columns := s.order(i), make(exact.Matrix, len(all))
 		for c, v := range order {
-			if columns[c] = all[v]; affine {
+			columns[c] = all[v]
+			if affine {
 				columns[c] = all[v].Sub(all[order[0]])
 			}
 		}
 		m := columns.Transpose()
-		if rank := m.Hermite(); affine {
+		rank := m.Hermite()
+		if affine {
 			m = m[:rank]
 		}
 		verdict := -1
@@ -259,7 +256,7 @@ func (s *search) leastLargeForm(vertices []lattice.Point, affine bool, winners *
 		if verdict < 0 {
 			least = m
 		}
-		record(winners, i, verdict)
+		s.record(i, verdict)
 	}
 	if len(least) == 0 {
 		return Form{string(appendShape(nil, 0, 1))}
@@ -267,12 +264,12 @@ func (s *search) leastLargeForm(vertices []lattice.Point, affine bool, winners *
 	return Form{string(appendLarge(nil, least))}
 }
 
-func record(winners *[]int, order, verdict int) {
-	switch {
-	case winners == nil:
-	case verdict < 0:
-		*winners = append((*winners)[:0], order)
-	case verdict == 0:
-		*winners = append(*winners, order)
+// record notes how the form of an order compared with the least before it.
+func (s *search) record(order, verdict int) {
+	if verdict < 0 {
+		s.winners = s.winners[:0]
+	}
+	if verdict <= 0 {
+		s.winners = append(s.winners, order)
 	}
 }

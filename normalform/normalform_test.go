@@ -70,7 +70,7 @@ func agreeWithPALP(t *testing.T, program string, all [][]lattice.Point) {
 }
 
 func TestKreuzerSkarkeAgainstPALP(t *testing.T) {
-	names := []string{"reflexive-2d.txt", "reflexive-3d.txt", "ks-h11-1-to-5.txt.gz", "v26.gz"}
+	names := []string{"reflexive-2d.txt", "reflexive-3d.txt", "ks-h11-1-to-5.txt.gz"}
 	if testing.Short() {
 		names = names[:2]
 	}
@@ -79,12 +79,30 @@ func TestKreuzerSkarkeAgainstPALP(t *testing.T) {
 	}
 }
 
+// Kreuzer and Skarke's records are what PALP's poly.x -N prints for them.
+func TestTheRecordsWith26VerticesAreTheirOwnForms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads a long list")
+	}
+	for _, record := range readAll(t, "v26.gz") {
+		var image []lattice.Point
+		for _, x := range slices.Backward(record) {
+			image = append(image, lattice.Point{x[1], x[2] + x[0], -x[3], x[0]})
+		}
+		ours, err := linearOf(t, image).Vertices()
+		if err != nil || !slices.EqualFunc(ours, record, slices.Equal) {
+			t.Fatalf("the record %v has the form %v (%v)", record, ours, err)
+		}
+	}
+}
+
 func TestRandomPolytopesAgainstPALP(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	var all [][]lattice.Point
 	for len(all) < 500 {
 		d := 2 + random.IntN(4)
-		if points := testenv.RandomPoints[lattice.Point](random, d, d+1+random.IntN(7), 1+random.Int64N(3)); hullOf(t, points).Dim() == d {
+		points := testenv.RandomPoints[lattice.Point](random, d, d+1+random.IntN(7), 1+random.Int64N(3))
+		if hullOf(t, points).Dim() == d {
 			all = append(all, hullOf(t, points).Vertices())
 		}
 	}

@@ -88,7 +88,8 @@ func (m *maximiser) compare(row []int64, order []int32) int {
 			block[i] = row[c]
 		}
 		slices.Sort(block)
-		if slices.Reverse(block); verdict == 0 {
+		slices.Reverse(block)
+		if verdict == 0 {
 			if verdict = slices.Compare(block, best); verdict < 0 {
 				return -1
 			}

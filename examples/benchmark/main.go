@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"math/big"
 	"os"
 	"os/exec"
 	"slices"
@@ -71,9 +73,12 @@ func main() {
 	for _, p := range parts {
 		names = append(names, p.name)
 	}
-	b := &bench{app: cli.New("benchmark", "[-data DIR] [PART...]", "Runs the parts named, or the first four, of: "+strings.Join(names, " "))}
-	b.app.Flags.StringVar(&b.data, "data", cmp.Or(os.Getenv("FACETWORK_DATA"), "."), "`directory` with Kreuzer and Skarke's v26.gz and reflexive-3d.txt")
-	b.app.Flags.StringVar(&b.list, "list", "", "`file` of polytopes for the frst and two-face parts (default: v26.gz), or of the output of estimate -json for reach")
+	b := &bench{app: cli.New("benchmark", "[-data DIR] [PART...]",
+		"Runs the parts named, or the first four, of: "+strings.Join(names, " "))}
+	b.app.Flags.StringVar(&b.data, "data", cmp.Or(os.Getenv("FACETWORK_DATA"), "."),
+		"`directory` with Kreuzer and Skarke's v26.gz and reflexive-3d.txt")
+	b.app.Flags.StringVar(&b.list, "list", "",
+		"`file` of polytopes for the frst and two-face parts (default: v26.gz), or of the output of estimate -json for reach")
 	b.app.Run(func(ctx context.Context) (err error) {
 		wanted := b.app.Args
 		if len(wanted) == 0 {
@@ -87,7 +92,7 @@ func main() {
 		}
 		defer func() { _ = os.RemoveAll(b.dir) }()
 		for _, name := range wanted {
-			if err := b.run(ctx, parts[slices.Index(names, name)]); err != nil {
+			if err := b.runPart(ctx, parts[slices.Index(names, name)]); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
@@ -95,7 +100,7 @@ func main() {
 	})
 }
 
-func (b *bench) run(ctx context.Context, p part) error {
+func (b *bench) runPart(ctx context.Context, p part) error {
 	for _, program := range p.programs {
 		if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.dir, "./examples/"+program).CombinedOutput(); err != nil {
 			return fmt.Errorf("building %s: %w\n%s", program, err, out)
@@ -111,4 +116,10 @@ func (b *bench) printf(format string, args ...any) {
 func median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// log10 takes a count of under 10^308.
+func log10(n *big.Int) float64 {
+	x, _ := n.Float64()
+	return math.Log10(x)
 }

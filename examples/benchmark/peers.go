@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/facetwork/facetwork/lattice"
@@ -27,15 +25,7 @@ func (b *bench) v26() string { return filepath.Join(b.data, "v26.gz") }
 
 // normalForms gives PALP the file already unpacked, and us the gzip.
 func (b *bench) normalForms(ctx context.Context) error {
-	packed, err := os.ReadFile(b.v26())
-	if err != nil {
-		return err
-	}
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return err
-	}
-	text, err := io.ReadAll(reader)
+	_, text, err := b.run(ctx, command{args: []string{"gzip", "-dc", b.v26()}})
 	plain := filepath.Join(b.dir, "v26.txt")
 	if err := errors.Join(err, os.WriteFile(plain, text, 0o600)); err != nil {
 		return err
@@ -53,11 +43,13 @@ func (b *bench) normalForms(ctx context.Context) error {
 		if err := errors.Join(err, ours.Decode(&row)); err != nil {
 			return err
 		}
-		if n++; !slices.EqualFunc(row.Form, theirs.Points, slices.Equal) {
+		n++
+		if !slices.EqualFunc(row.Form, theirs.Points, slices.Equal) {
 			return fmt.Errorf("normal form %d differs from PALP's", n)
 		}
 	}
-	b.printf("normal forms, %d equal: ours %.2f s, poly-4d.x -N %.2f s, ratio %.1f", n, seconds[0], seconds[1], seconds[1]/seconds[0])
+	b.printf("normal forms, %d equal: ours %.2f s, poly-4d.x -N %.2f s, ratio %.1f", n, seconds[0], seconds[1],
+		seconds[1]/seconds[0])
 	b.printf("census of the same list: %.2f s, or %.2f of PALP's time", seconds[2], seconds[2]/seconds[1])
 	return nil
 }
@@ -119,7 +111,7 @@ func (b *bench) counts(ctx context.Context) error {
 	}
 	var ratios []float64
 	for _, file := range files {
-		theirs, text, err := b.time(ctx, command{cores: "0", stdin: file, args: []string{"topcom-points2nallfinetriangs"}})
+		theirs, text, err := b.run(ctx, command{cores: "0", stdin: file, args: []string{"topcom-points2nallfinetriangs"}})
 		if err != nil {
 			return err
 		}
@@ -131,10 +123,12 @@ func (b *bench) counts(ctx context.Context) error {
 		if !bytes.Contains(outputs[0], []byte(`"count":"`+count+`"`)) {
 			return fmt.Errorf("TOPCOM counts %s, and we print %s", count, outputs[0])
 		}
-		ratios = append(ratios, theirs/ours[0])
-		b.printf("  %8s fine: ours %.1f ms, points2nallfinetriangs %.1f s, ratio %.0f", count, 1000*ours[0], theirs, theirs/ours[0])
+		ratios = append(ratios, theirs.wall/ours[0])
+		b.printf("  %8s fine: ours %.1f ms, points2nallfinetriangs %.1f s, ratio %.0f", count, 1000*ours[0], theirs.wall,
+			theirs.wall/ours[0])
 	}
-	b.printf("fine counts, 10 equal: median ratio %.0f, from %.0f to %.0f", median(ratios), slices.Min(ratios), slices.Max(ratios))
+	b.printf("fine counts, 10 equal: median ratio %.0f, from %.0f to %.0f", median(ratios), slices.Min(ratios),
+		slices.Max(ratios))
 	return nil
 }
 
@@ -147,7 +141,8 @@ func (b *bench) regularListing(ctx context.Context) error {
 	var ratios []float64
 	for _, file := range files {
 		theirs, lists, err := b.race(ctx, 1,
-			command{cores: "0", stdin: file, args: []string{"topcom-points2finetriangs", "--regular"}}, command{cores: "0", stdin: file, args: []string{"topcom-points2allfinetriangs", "--regular"}})
+			command{cores: "0", stdin: file, args: []string{"topcom-points2finetriangs", "--regular"}},
+			command{cores: "0", stdin: file, args: []string{"topcom-points2allfinetriangs", "--regular"}})
 		if err != nil {
 			return err
 		}
@@ -162,7 +157,8 @@ func (b *bench) regularListing(ctx context.Context) error {
 		ratios = append(ratios, slices.Min(theirs)/ours[0])
 		b.printf("  %6d listed: ours %.1f ms, TOPCOM by flips %.1f s, by extension %.1f s", n, 1000*ours[0], theirs[0], theirs[1])
 	}
-	b.printf("fine regular listings, 5 of equal length: median ratio %.0f, from %.0f to %.0f", median(ratios), slices.Min(ratios), slices.Max(ratios))
+	b.printf("fine regular listings, 5 of equal length: median ratio %.0f, from %.0f to %.0f", median(ratios),
+		slices.Min(ratios), slices.Max(ratios))
 	return nil
 }
 
@@ -175,7 +171,8 @@ func (b *bench) workers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, job := range [][]string{{"polytope", "-only", "normal_form", b.v26()}, {"count", "-fine", files[0]}, {"hirsch", "-goal", "7", "-turns", "32"}} {
+	for _, job := range [][]string{{"polytope", "-only", "normal_form", b.v26()}, {"count", "-fine", files[0]},
+		{"hirsch", "-goal", "7", "-turns", "32"}} {
 		on := func(cores string) command { return b.ours(cores, job[0], job[1:]...) }
 		seconds, outputs, err := b.race(ctx, 5, on("0"), on("0,1"))
 		if err != nil {

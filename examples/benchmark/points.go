@@ -42,12 +42,12 @@ func (b *bench) againstPALP(ctx context.Context, palp string, matrices []byte) e
 	if err := os.WriteFile(list, matrices, 0o600); err != nil {
 		return err
 	}
-	ours, rows, err := cpuTime(ctx, time.Hour, "",
+	ours, rows, err := b.cpuTime(ctx, time.Hour.Seconds(), "",
 		filepath.Join(b.dir, "polytope"), "-json", "-lattice", "M", "-only", "points,h11,h21,h31", list)
 	if err != nil {
 		return err
 	}
-	theirs, lines, err := cpuTime(ctx, time.Hour, "", palp, "-g", list)
+	theirs, lines, err := b.cpuTime(ctx, time.Hour.Seconds(), "", palp, "-g", list)
 	if err != nil {
 		return err
 	}

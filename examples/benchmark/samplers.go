@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/facetwork/facetwork/estimate"
-	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/triangulate"
@@ -63,7 +62,7 @@ func (c *calibration) forced(ctx context.Context, config *triangulate.Configurat
 			return nil
 		} else if err == nil {
 			low, high := e.Interval()
-			c.add(exact.FromBig(truth).Log10(), e.Log10, low, high, time.Since(start).Seconds())
+			c.add(log10(truth), e.Log10, low, high, time.Since(start).Seconds())
 		}
 		return err
 	}
@@ -209,7 +208,7 @@ func (c *calibration) byDefault(ctx context.Context, p *lattice.Polytope, seed u
 	case r.Lower.Value.Cmp(truth) > 0 || r.Upper.Value.Cmp(truth) < 0:
 		return fmt.Errorf("the count %v of %v is outside %v", truth, p.Vertices(), r)
 	case r.Method == estimate.Sampled:
-		c.add(exact.FromBig(truth).Log10(), r.Log10, r.Low, r.High, time.Since(start).Seconds())
+		c.add(log10(truth), r.Log10, r.Low, r.High, time.Since(start).Seconds())
 	case r.Method == estimate.Bounds:
 		c.refused++
 	}

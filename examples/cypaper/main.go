@@ -14,7 +14,8 @@ import (
 
 func main() {
 	app := cli.New("cypaper", "[flags]",
-		"Recomputes the tables and figures of \"Estimating Calabi-Yau Hypersurface and Triangulation\nCounts with Equation Learners\", writes them as one HTML page, and prints the main results.")
+		"Recomputes the tables and figures of \"Estimating Calabi-Yau Hypersurface and Triangulation\nCounts with Equation "+
+			"Learners\", writes them as one HTML page, and prints the main results.")
 	out := app.Flags.String("out", "cypaper.html", "the page to write")
 	maxH11 := app.Flags.Int("max-h11", study.DefaultMaxH11, "take the facet census of all 4-polytopes up to this h11")
 	app.Run(func(ctx context.Context) error {
@@ -28,7 +29,8 @@ func main() {
 		if err != nil {
 			return err
 		}
-		report, stopped := study.Run(ctx, &study.Options{MaxH11: *maxH11, Seed: app.Seed, Workers: app.Workers, Progress: app.Progress("sections")})
+		report, stopped := study.Run(ctx,
+			&study.Options{MaxH11: *maxH11, Seed: app.Seed, Workers: app.Workers, Progress: app.Progress("sections")})
 		return errors.Join(stopped, report.Publish(app, file))
 	})
 }

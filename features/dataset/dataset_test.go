@@ -77,7 +77,8 @@ func TestRecomputed(t *testing.T) {
 	if testing.Short() {
 		n = 30
 	}
-	for _, want := range append(samples, pick(t, n, func(s features.Sample) bool { return s.Label.Exact() && s.Label.Ln < 15 })...) {
+	for _, want := range append(samples,
+		pick(t, n, func(s features.Sample) bool { return s.Label.Exact() && s.Label.Ln < 15 })...) {
 		f, err := features.NewFacet(polytopeOf(t, want))
 		require.NoError(t, err)
 		f.FirstH11, f.H11IsBound = want.FirstH11, want.H11IsBound
@@ -88,7 +89,8 @@ func TestRecomputed(t *testing.T) {
 }
 
 func TestAgainstKreuzerSkarke(t *testing.T) {
-	for name, load := range map[string]func() ([]features.Sample, error){"reflexive-3d.txt": Polygons, "ks-h11-1-to-5.txt.gz": loadFacets} {
+	for name, load := range map[string]func() ([]features.Sample, error){"reflexive-3d.txt": Polygons,
+		"ks-h11-1-to-5.txt.gz": loadFacets} {
 		c, err := census.Take(t.Context(), polyio.ReadFile(testenv.Data(t, name), nil), nil)
 		require.NoError(t, err)
 		want, got := map[normalform.Form]int{}, map[normalform.Form]int{}

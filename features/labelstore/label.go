@@ -13,7 +13,9 @@ import (
 // LabelAll is [features.LabelAll], except that it takes from the store what is
 // there and adds the rest. A failure to write ends the sequence with an error,
 // which may come after the last sample.
-func (s *Store) LabelAll(ctx context.Context, facets []features.Facet, opts *features.Options) iter.Seq2[features.Sample, error] {
+func (s *Store) LabelAll(
+	ctx context.Context, facets []features.Facet, opts *features.Options,
+) iter.Seq2[features.Sample, error] {
 	o := *cmp.Or(opts, new(features.Options))
 	o.Budget, o.Width = cmp.Or(o.Budget, features.DefaultBudget), cmp.Or(o.Width, features.DefaultWidth)
 	label := func(ctx context.Context, labels *boltfile.Batch) iter.Seq2[features.Sample, error] {
@@ -55,7 +57,8 @@ func (r *run) samples(ctx context.Context, facets []features.Facet) ([]features.
 		if err != nil {
 			return nil, err
 		}
-		if samples[i] = sample; !found {
+		samples[i] = sample
+		if !found {
 			missing, places = append(missing, f), append(places, i)
 		}
 	}

@@ -20,7 +20,8 @@ var rough = features.Options{Budget: 100, Width: 8, Seed: 1}
 
 func wedges(t *testing.T) (facets []features.Facet) {
 	for i := range int64(9) {
-		p, err := lattice.NewPolytope([]lattice.Point{{0, 0, 0}, {1 + i/3, 0, 0}, {0, 1 + i%3, 0}, {0, 0, 1}, {1, 1, 2}, {1, -1, 1}})
+		p, err := lattice.NewPolytope([]lattice.Point{{0, 0, 0}, {1 + i/3, 0, 0}, {0, 1 + i%3, 0}, {0, 0, 1}, {1, 1, 2},
+			{1, -1, 1}})
 		require.NoError(t, err)
 		f, err := features.NewFacet(p)
 		require.NoError(t, err)
@@ -107,7 +108,8 @@ func TestCancelKeepsWork(t *testing.T) {
 	require.NoError(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	samples, err := collect(s.LabelAll(ctx, append(wedges(t)[:1], endless), &features.Options{Budget: 1 << 60, Progress: func(int64, int64) { cancel() }}))
+	samples, err := collect(s.LabelAll(ctx, append(wedges(t)[:1], endless),
+		&features.Options{Budget: 1 << 60, Progress: func(int64, int64) { cancel() }}))
 	require.ErrorIs(t, err, context.Canceled)
 	require.Len(t, samples, 1)
 	n, err := s.Len()

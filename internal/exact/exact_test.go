@@ -13,7 +13,8 @@ import (
 
 // ints crowds around the sizes at which a fast path ends.
 var ints = rapid.Custom(func(t *rapid.T) Int {
-	x := new(big.Int).Lsh(big.NewInt(int64(rapid.IntRange(-2, 2).Draw(t, "lead"))), rapid.SampledFrom([]uint{0, 25, 30, 31, 32, 62, 63, 64, 130}).Draw(t, "bits"))
+	x := new(big.Int).Lsh(big.NewInt(int64(rapid.IntRange(-2, 2).Draw(t, "lead"))),
+		rapid.SampledFrom([]uint{0, 25, 30, 31, 32, 62, 63, 64, 130}).Draw(t, "bits"))
 	return FromBig(x.Add(x, big.NewInt(int64(rapid.IntRange(-3, 3).Draw(t, "offset")))))
 })
 

@@ -155,7 +155,8 @@ func (m Matrix) Pivot(r, c int, last Int) {
 		}
 		f := row[c]
 		for j := range row {
-			if row[j] = Cross(row[j], top[c], f, top[j]); !unit {
+			row[j] = Cross(row[j], top[c], f, top[j])
+			if !unit {
 				row[j] = row[j].Floor(last)
 			}
 		}
@@ -198,7 +199,8 @@ func (m Matrix) Hermite() int {
 			p, nonzero := -1, 0
 			for i := rank; i < len(m); i++ {
 				if !m[i][c].IsZero() {
-					if nonzero++; p < 0 || m[i][c].Abs().Cmp(m[p][c].Abs()) < 0 {
+					nonzero++
+					if p < 0 || m[i][c].Abs().Cmp(m[p][c].Abs()) < 0 {
 						p = i
 					}
 				}

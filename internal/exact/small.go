@@ -114,7 +114,8 @@ func SmallHermite(m []int64, rows, cols int) (rank int, ok bool) {
 			p, nonzero, least := -1, 0, ^uint64(0)
 			for i := rank; i < rows; i++ {
 				if a := magnitude(m[i*cols+c]); a != 0 {
-					if nonzero++; a < least {
+					nonzero++
+					if a < least {
 						p, least = i, a
 					}
 				}

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"math/rand/v2"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -23,39 +21,38 @@ func sortedRows(m exact.Matrix) string {
 	return fmt.Sprint(slices.SortedFunc(slices.Values(m), exact.Vector.Compare))
 }
 
-// cddFacets asks cddlib, in exact arithmetic, for the primitive inequalities.
-func cddFacets(t *testing.T, program, dir string, points [][]int64) exact.Matrix {
+// lrs is the quicker peer on a few random points, and cddlib on degenerate ones.
+var lrs, cddlib = []string{"lrs"}, []string{"cddexec_gmp", "--rep"}
+
+// peerFacets asks a peer, in exact arithmetic, for the primitive inequalities.
+func peerFacets(t *testing.T, peer []string, points [][]int64) exact.Matrix {
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "V-representation\nbegin\n%d %d integer\n", len(points), len(points[0])+1)
 	for _, p := range points {
 		fmt.Fprintln(&text, 1, strings.Trim(fmt.Sprint(p), "[]"))
 	}
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "p.ext"), append(text.Bytes(), "end\n"...), 0o600))
-	require.NoError(t, exec.CommandContext(t.Context(), program, filepath.Join(dir, "p.ext")).Run())
-	result, err := os.ReadFile(filepath.Join(dir, "p.ine"))
+	cmd := exec.CommandContext(t.Context(), testenv.Program(t, peer[0]), peer[1:]...)
+	cmd.Stdin = strings.NewReader(text.String() + "end\n")
+	result, err := cmd.Output()
 	require.NoError(t, err)
-	_, body, _ := strings.Cut(string(result), "begin\n")
-	body, _, _ = strings.Cut(body, "\nend")
+	// lrs starts again when its numbers overflow, and may print a row twice.
+	body, _, _ := strings.Cut(string(result[bytes.LastIndex(result, []byte("begin\n")):]), "\nend")
 	var facets exact.Matrix
-	for _, line := range strings.Split(body, "\n")[1:] {
-		var row exact.Vector
-		scale := exact.New(1)
+	for _, line := range strings.Split(body, "\n")[2:] {
+		var fractions []*big.Rat
 		for _, field := range strings.Fields(line) {
 			r, ok := new(big.Rat).SetString(field)
 			require.True(t, ok, line)
-			for i := range row {
-				row[i] = row[i].Mul(exact.FromBig(r.Denom()))
-			}
-			row, scale = append(row, exact.FromBig(r.Num()).Mul(scale)), scale.Mul(exact.FromBig(r.Denom()))
+			fractions = append(fractions, r)
 		}
-		row.MakePrimitive()
+		row := exact.Integral(fractions)
 		facets = append(facets, append(row[1:], row[0]))
 	}
-	return facets
+	slices.SortFunc(facets, exact.Vector.Compare)
+	return slices.CompactFunc(facets, func(a, b exact.Vector) bool { return a.Compare(b) == 0 })
 }
 
-func TestAgainstCddlib(t *testing.T) {
-	program, dir := testenv.Program(t, "scdd_gmp"), t.TempDir()
+func TestAgainstLrs(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 200 {
 		d, n := 1+random.IntN(5), 8+random.IntN(12)
@@ -69,7 +66,7 @@ func TestAgainstCddlib(t *testing.T) {
 			continue
 		}
 		require.NoError(t, err)
-		facets := cddFacets(t, program, dir, points)
+		facets := peerFacets(t, lrs, points)
 		require.Equal(t, sortedRows(facets), sortedRows(h.Facets()), "%v", points)
 
 		// A vertex is a point whose facets have rank d.
@@ -101,7 +98,8 @@ func TestDegenerateWithManyVertices(t *testing.T) {
 
 func TestWorkLimit(t *testing.T) {
 	for _, radius := range []int64{1, 1 << 40} {
-		_, err := OfPoints(t.Context(), testenv.RandomPoints[[]int64](rand.New(rand.NewPCG(2, 2)), 50, 100, radius), DefaultWork/16)
+		_, err := OfPoints(t.Context(), testenv.RandomPoints[[]int64](rand.New(rand.NewPCG(2, 2)), 50, 100, radius),
+			DefaultWork/16)
 		assert.ErrorIs(t, err, ErrTooLarge)
 	}
 }

@@ -248,7 +248,8 @@ func (x *facetIndex) neighbours(b *builder, n int32) (work int) {
 		if p := x.facets[at]; b.signs[p] > 0 {
 			x.common.Intersect(x.own, x.set(int(at)))
 			compared, held := properlyHeld(x.common, x.holders)
-			if work += compared; !held {
+			work += compared
+			if !held {
 				b.pairs = append(b.pairs, pair{p, n})
 			}
 		}

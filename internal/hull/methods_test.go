@@ -52,14 +52,14 @@ func checkIncidences(t *testing.T, vectors exact.Matrix, h *Hull) {
 
 // The hulls are large enough for a tree, and the way back is that of the primal-dual method.
 func TestLargeHullsThereAndBack(t *testing.T) {
-	program, random := testenv.Program(t, "scdd_gmp"), rand.New(rand.NewPCG(3, 3))
+	random := rand.New(rand.NewPCG(3, 3))
 	for _, points := range [][][]int64{
 		cyclic(17, 8), zeroOne(random, 24, 9), zeroOne(random, 70, 7), testenv.RandomPoints[[]int64](random, 7, 22, 1<<40),
 	} {
 		vectors := exact.MatrixOf(points).Homogenised()
 		there, err := OfCone(t.Context(), vectors, DefaultWork)
 		require.NoError(t, err)
-		require.Equal(t, sortedRows(cddFacets(t, program, t.TempDir(), points)), sortedRows(there.Facets()))
+		require.Equal(t, sortedRows(peerFacets(t, cddlib, points)), sortedRows(there.Facets()))
 		checkIncidences(t, vectors, there)
 
 		back, err := OfCone(t.Context(), there.Facets(), DefaultWork)

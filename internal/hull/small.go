@@ -108,7 +108,8 @@ func (a *smallArithmetic) eliminate(k int) bool {
 func removeRows[T int64 | uint64 | float64 | exact.Vector](rows []T, width int, doomed []int32) []T {
 	for k := len(doomed) - 1; k >= 0; k-- {
 		last := len(rows) - width
-		if at := int(doomed[k]) * width; width == 1 {
+		at := int(doomed[k]) * width
+		if width == 1 {
 			rows[at] = rows[last]
 		} else {
 			copy(rows[at:], rows[last:])

@@ -1,13 +1,10 @@
 package rational
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/facetwork/facetwork/internal/cdd"
 	"github.com/facetwork/facetwork/internal/exact"
@@ -22,7 +19,6 @@ import (
 // results of a million rows. Inequalities may include equations, and points
 // must span their space.
 func Convert(ctx context.Context, w io.Writer, r io.Reader, name string) error {
-	out := bufio.NewWriterSize(w, 1<<16)
 	var stopped error // an error that is not the text's
 	finish := func(line int, representation string, rows exact.Matrix, err error) error {
 		switch {
@@ -31,7 +27,7 @@ func Convert(ctx context.Context, w io.Writer, r io.Reader, name string) error {
 		case err != nil:
 			return &textio.Error{File: name, Line: line, Err: err}
 		default:
-			stopped = writeRows(ctx, out, representation, rows)
+			stopped = writeMatrix(ctx, w, representation, rows, nil)
 		}
 		return stopped
 	}
@@ -72,7 +68,7 @@ func facetsOf(ctx context.Context, points [][]polyfile.Number) (exact.Matrix, er
 		rays[i][dim] = exact.New(1)
 		for j, x := range p {
 			if x.Rat != nil {
-				rays[i] = pointOf(p).homogeneous()
+				rays[i] = pointsOf(points[i : i+1])[0].homogeneous()
 				break
 			}
 			rays[i][j] = exact.New(x.Int)
@@ -80,72 +76,33 @@ func facetsOf(ctx context.Context, points [][]polyfile.Number) (exact.Matrix, er
 	}
 	h, err := hull.OfCone(ctx, rays, hull.LongWork)
 	if errors.Is(err, ErrFlat) {
-		all := make([]Point, len(points))
-		for i, p := range points {
-			all[i] = pointOf(p)
-		}
-		return nil, fmt.Errorf("%w: %s", err, whyFlat(all))
+		return nil, explainFlat(err, pointsOf(points))
 	}
 	if err != nil {
 		return nil, err
 	}
 	facets := h.Facets() // ours to change, since the hull ends here
 	for _, row := range facets {
-		offset := row[dim]
-		copy(row[1:], row)
-		row[0] = offset
+		lastToFront(row)
 	}
 	slices.SortFunc(facets, exact.Vector.Compare)
 	return facets, nil
 }
 
-func pointOf(numbers []polyfile.Number) Point {
-	p := make(Point, len(numbers))
-	for j, x := range numbers {
-		p[j] = x.Big()
-	}
-	return p
+// lastToFront puts a homogeneous vector in cddlib's order.
+func lastToFront(row exact.Vector) exact.Vector {
+	last := row[len(row)-1]
+	copy(row[1:], row)
+	row[0] = last
+	return row
 }
 
-// writeRows divides each row of a V-representation by its first entry.
-func writeRows(ctx context.Context, out *bufio.Writer, representation string, rows exact.Matrix) error {
-	line := appendHead(nil, representation, len(rows), rows.Cols())
+func pointsOf(rows [][]polyfile.Number) []Point {
+	points := make([]Point, len(rows))
 	for i, row := range rows {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		scale := exact.New(1)
-		if representation == vRepresentation {
-			scale = row[0]
-		}
 		for _, x := range row {
-			line = append(appendFraction(line, x, scale), ' ')
+			points[i] = append(points[i], x.Big())
 		}
-		line[len(line)-1] = '\n'
-		if _, err := out.Write(line); err != nil {
-			return err
-		}
-		line = line[:0]
 	}
-	_, err := out.WriteString("end\n")
-	return errors.Join(err, out.Flush())
-}
-
-func appendFraction(text []byte, numerator, denominator exact.Int) []byte {
-	if denominator.Is(1) {
-		return appendInt(text, numerator)
-	}
-	common := exact.GCD(numerator, denominator)
-	text = appendInt(text, numerator.Floor(common))
-	if common.Cmp(denominator) == 0 {
-		return text
-	}
-	return appendInt(append(text, '/'), denominator.Floor(common))
-}
-
-func appendInt(text []byte, x exact.Int) []byte {
-	if small, fits := x.Int64(); fits {
-		return strconv.AppendInt(text, small, 10)
-	}
-	return x.Big().Append(text, 10)
+	return points
 }

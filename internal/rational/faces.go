@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/internal/hull"
 )
 
 // maxFaces bounds the faces of one dimension that are listed, and maxSimplices
@@ -30,7 +31,7 @@ func (p *Polytope) FVector(ctx context.Context) ([]int, error) {
 			if ctx.Err() != nil {
 				return nil, context.Cause(ctx)
 			}
-			for _, side := range sides(face, dim, facets) {
+			for _, side := range facetsOfFace(face, dim, facets) {
 				if key := side.Key(); !seen[key] {
 					seen[key], lower = true, append(lower, side)
 				}
@@ -54,32 +55,18 @@ func (p *Polytope) facetSets() []bitset.Set {
 	return sets
 }
 
-// sides returns the facets of a face of the given dimension. They are the maximal
-// ones among its intersections with the polytope's facets.
-func sides(face bitset.Set, dim int, facets []bitset.Set) (maximal []bitset.Set) {
-	size := face.Len()
-	if size == dim+1 {
-		for v := range face.All() {
-			side := make(bitset.Set, len(face))
-			for w := range face.All() {
-				if w != v {
-					side.Add(w)
-				}
-			}
-			maximal = append(maximal, side)
-		}
-		return maximal
+// facetsOfFace is [hull.FacetsOfFace], with a short cut for a simplex.
+func facetsOfFace(face bitset.Set, dim int, facets []bitset.Set) []bitset.Set {
+	if face.Len() > dim+1 {
+		return hull.FacetsOfFace(face, dim, facets)
 	}
-	common := make(bitset.Set, len(face))
-	for _, facet := range facets {
-		common.Intersect(face, facet)
-		if n := common.Len(); n < dim || n == size || slices.ContainsFunc(maximal, common.SubsetOf) {
-			continue
-		}
-		maximal = slices.DeleteFunc(maximal, func(side bitset.Set) bool { return side.SubsetOf(common) })
-		maximal = append(maximal, slices.Clone(common))
+	var sides []bitset.Set
+	for v := range face.All() {
+		side := slices.Clone(face)
+		side[v/64] &^= 1 << (v % 64)
+		sides = append(sides, side)
 	}
-	return maximal
+	return sides
 }
 
 // Volume returns the Euclidean volume, in which the unit cube has 1. Past four
@@ -107,7 +94,7 @@ func (p *Polytope) Volume(ctx context.Context) (*big.Rat, error) {
 		apexes = append(apexes, vertices[0])
 		all := facets
 		if dim < d {
-			all = sides(face, dim, facets)
+			all = facetsOfFace(face, dim, facets)
 		}
 		for _, side := range all {
 			if side.Has(vertices[0]) {

@@ -1,6 +1,9 @@
 package rational
 
-import "slices"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // Adjacent returns the facet-ridge graph: for each facet, in increasing order,
 // those that share a ridge with it.
@@ -35,6 +38,9 @@ func graph(members, holders [][]int, dim int) [][]int {
 	if dim == 1 {
 		return [][]int{{1}, {0}}
 	}
+	if !slices.ContainsFunc(members, func(own []int) bool { return len(own) != dim }) {
+		return simplicialGraph(members)
+	}
 	out := make([][]int, len(members))
 	shared := make([]int32, len(members))
 	var near []int
@@ -57,6 +63,32 @@ func graph(members, holders [][]int, dim int) [][]int {
 				out[i] = append(out[i], j)
 			}
 		}
+	}
+	return out
+}
+
+// simplicialGraph is graph in linear time, where each ridge is a facet less one vertex.
+func simplicialGraph(members [][]int) [][]int {
+	out := make([][]int, len(members))
+	// open has the first facet of each ridge whose second is yet to come.
+	open := map[string]int{}
+	var ridge []byte
+	for i, own := range members {
+		for omitted := range own {
+			ridge = ridge[:0]
+			for k, v := range own {
+				if k != omitted {
+					ridge = binary.AppendUvarint(ridge, uint64(v))
+				}
+			}
+			if j, ok := open[string(ridge)]; ok {
+				out[i], out[j] = append(out[i], j), append(out[j], i)
+				delete(open, string(ridge))
+			} else {
+				open[string(ridge)] = i
+			}
+		}
+		slices.Sort(out[i])
 	}
 	return out
 }

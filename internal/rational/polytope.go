@@ -77,9 +77,11 @@ func New(ctx context.Context, points []Point) (*Polytope, error) {
 		}
 		facets[i] = facetOf(row, incidences[i])
 	}
-	slices.SortFunc(facets, func(a, b Facet) int { return slices.Compare(a.Vertices, b.Vertices) })
+	slices.SortFunc(facets, byVertices)
 	return assemble(vertices, facets), nil
 }
+
+func byVertices(a, b Facet) int { return slices.Compare(a.Vertices, b.Vertices) }
 
 // FromFloats is New on the exact values of the floats.
 func FromFloats(ctx context.Context, points [][]float64) (*Polytope, error) {

@@ -7,9 +7,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -21,7 +19,7 @@ import (
 	"github.com/facetwork/facetwork/internal/testenv"
 )
 
-// randomPoints are by turns generic, crowded on a small grid, on two decks, and
+// randomPoints are by turns generic, crowded on a small grid, on two parallel hyperplanes, and
 // within 10^-30 of a small grid.
 func randomPoints(seed int) []rational.Point {
 	random := rand.New(rand.NewPCG(1, uint64(seed)))
@@ -53,8 +51,8 @@ func primitive(offset *big.Int, normal []*big.Int) string {
 	return fmt.Sprint(row)
 }
 
-func TestHullAgreesWithCddlib(t *testing.T) {
-	scdd, dir := testenv.Program(t, "scdd_gmp"), t.TempDir()
+func TestHullAgreesWithLrs(t *testing.T) {
+	lrs := testenv.Program(t, "lrs")
 	degenerate := 0
 	for seed, compared := 0, 0; compared < 1000; seed++ {
 		points := randomPoints(seed)
@@ -71,12 +69,12 @@ func TestHullAgreesWithCddlib(t *testing.T) {
 			}
 			text = append(text, '\n')
 		}
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "p.ext"), append(text, "end\n"...), 0o600))
-		cmd := exec.CommandContext(t.Context(), scdd, "p.ext")
-		cmd.Dir = dir
-		require.NoError(t, cmd.Run())
-		text, err = os.ReadFile(filepath.Join(dir, "p.ext.ine"))
+		cmd := exec.CommandContext(t.Context(), lrs)
+		cmd.Stdin = bytes.NewReader(append(text, "end\n"...))
+		text, err = cmd.Output()
 		require.NoError(t, err)
+		// lrs starts again when its numbers overflow, and may print a row twice.
+		text = text[bytes.LastIndex(text, []byte("H-representation")):]
 		rows, err := rational.ReadInequalities(bytes.NewReader(text), "p.ine")
 		require.NoError(t, err)
 		var ours, theirs []string
@@ -88,8 +86,9 @@ func TestHullAgreesWithCddlib(t *testing.T) {
 		}
 		slices.Sort(ours)
 		slices.Sort(theirs)
-		require.Equal(t, theirs, ours, "seed %d", seed)
-		if compared++; slices.ContainsFunc(p.Facets(), func(f rational.Facet) bool { return len(f.Vertices) > p.Dim() }) {
+		require.Equal(t, slices.Compact(theirs), ours, "seed %d", seed)
+		compared++
+		if slices.ContainsFunc(p.Facets(), func(f rational.Facet) bool { return len(f.Vertices) > p.Dim() }) {
 			degenerate++
 		}
 	}
@@ -114,7 +113,8 @@ func TestPolarSwapsTheGraphsAndMatchesItsOwnHull(t *testing.T) {
 }
 
 func TestBadPointsAreErrors(t *testing.T) {
-	for _, points := range [][][]float64{nil, {{}}, {{0, 0}, {1}}, {{0, 0}, {1, 1}, {2, 2}}, {{0}, {math.NaN()}}, {{0}, {math.Inf(1)}}} {
+	for _, points := range [][][]float64{nil, {{}}, {{0, 0}, {1}}, {{0, 0}, {1, 1}, {2, 2}}, {{0}, {math.NaN()}},
+		{{0}, {math.Inf(1)}}} {
 		_, err := rational.FromFloats(t.Context(), points)
 		assert.Error(t, err, "%v", points)
 	}

@@ -12,19 +12,6 @@ import (
 	"github.com/facetwork/facetwork/internal/textio"
 )
 
-// Limits on a file. Its text may have 32 MiB.
-const (
-	// MaxRows bounds the points or inequalities.
-	MaxRows = polyfile.MaxInequalities
-	// MaxDim bounds the coordinates of a point.
-	MaxDim = 64
-	// MaxNumberBytes bounds the characters in one number.
-	MaxNumberBytes = polyfile.MaxRationalBytes
-)
-
-// ErrLimit is the cause of an error for a file past one of the limits.
-var ErrLimit = textio.ErrLimit
-
 var errSecond = errors.New("a second polytope starts here; give each a file of its own")
 
 // Read returns the one polytope in r, which may be in any text format of
@@ -33,49 +20,53 @@ var errSecond = errors.New("a second polytope starts here; give each a file of i
 // throughout a list or a table is a homogenising one, and is dropped. An error
 // starts with name and, where there is one, the line at fault.
 func Read(ctx context.Context, r io.Reader, name string) (*Polytope, error) {
-	var points []Point
+	var hullOf func() (*Polytope, error)
 	start := 0
-	err := polyfile.Read(ctx, r, name, polyfile.Options{Coordinates: polyfile.Rationals}, func(rec *polyfile.Record) error {
-		err := checkSize(int64(len(rec.Points)), int64(len(rec.Points[0])))
-		if points != nil {
-			err = errSecond
+	found := func(line int, f func() (*Polytope, error)) error {
+		if hullOf != nil {
+			return &textio.Error{File: name, Line: line, Err: errSecond}
 		}
-		if err != nil {
-			return &textio.Error{File: name, Line: rec.Line, Err: err}
-		}
-		points, start = make([]Point, len(rec.Points)), rec.Line
-		for i, p := range rec.Points {
-			points[i] = pointOf(p)
-		}
+		start, hullOf = line, f
 		return nil
+	}
+	options := polyfile.Options{Coordinates: polyfile.Rationals, Inequalities: func(b *cdd.Block) error {
+		return found(b.Start, func() (*Polytope, error) { return fromInequalities(ctx, b) })
+	}}
+	err := polyfile.Read(ctx, r, name, options, func(rec *polyfile.Record) error {
+		points := pointsOf(rec.Points)
+		return found(rec.Line, func() (*Polytope, error) {
+			p, err := New(ctx, points)
+			return p, explainFlat(err, points)
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	if points == nil { // an empty Kreuzer-Skarke list
+	if hullOf == nil { // an empty Kreuzer-Skarke list
 		return nil, &textio.Error{File: name, Err: textio.ErrEmpty}
 	}
-	p, err := New(ctx, points)
-	if errors.Is(err, ErrFlat) {
-		err = fmt.Errorf("%w: %s", err, whyFlat(points))
-	}
+	p, err := hullOf()
 	if err != nil {
 		return nil, &textio.Error{File: name, Line: start, Err: err}
 	}
 	return p, nil
 }
 
-func whyFlat(points []Point) string {
+// explainFlat adds its cause to an [ErrFlat].
+func explainFlat(err error, points []Point) error {
+	if !errors.Is(err, ErrFlat) {
+		return err
+	}
 	d := len(points[0])
 	if len(points) <= d {
-		return fmt.Sprintf("%d points, one to a line, are too few for dimension %d", len(points), d)
+		return fmt.Errorf("%w: %d points, one to a line, are too few for dimension %d", err, len(points), d)
 	}
 	for j := range d {
 		if !slices.ContainsFunc(points, func(p Point) bool { return p[j].Cmp(points[0][j]) != 0 }) {
-			return fmt.Sprintf("coordinate %d is constant; leave it out", j+1)
+			return fmt.Errorf("%w: coordinate %d is constant; leave it out", err, j+1)
 		}
 	}
-	return "they lie in a hyperplane"
+	return fmt.Errorf("%w: they lie in a hyperplane", err)
 }
 
 // ReadInequalities returns the rows of a file in cddlib's H-format, in order and
@@ -86,7 +77,7 @@ func ReadInequalities(r io.Reader, name string) ([]Inequality, error) {
 		return nil, err
 	}
 	var rows []Inequality
-	err = cdd.Read(in, cdd.Limits{NumberBytes: MaxNumberBytes, Size: checkSize}, func(b *cdd.Block) error {
+	err = cdd.Read(in, cdd.Limits{NumberBytes: polyfile.MaxRationalBytes, Size: polyfile.CheckSize}, func(b *cdd.Block) error {
 		switch {
 		case rows != nil:
 			return in.Fail(b.Start, errSecond)
@@ -104,14 +95,4 @@ func ReadInequalities(r io.Reader, name string) ([]Inequality, error) {
 		return nil, err
 	}
 	return rows, nil
-}
-
-func checkSize(rows, dim int64) error {
-	switch {
-	case rows > MaxRows:
-		return textio.OverLimit(MaxRows, "points or inequalities")
-	case dim > MaxDim:
-		return textio.OverLimit(MaxDim, "coordinates in one point")
-	}
-	return nil
 }

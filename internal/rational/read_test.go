@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math/big"
 	"strings"
 	"testing"
 	"time"
@@ -56,9 +57,11 @@ func TestErrorsNameTheLineAndCause(t *testing.T) {
 		"0 0\n1e999999999 0\n": "f:2",
 		"0,1,2\n0,0,1\n":       "f:1: ambiguous",
 		triangle + triangle:    "second polytope",
-		"V-representation\nbegin\n3 3 rational\n1 0 0\n1 1 0\n0 0 1\nend\n": "f:6",
-		"V-representation\nbegin\n1000000000 3 rational\n":                  "f:3",
-		"H-representation\nbegin\n2 3 integer\n0 1 0\n0 0 1\nend\n":         "f:1",
+		"V-representation\nbegin\n3 3 rational\n1 0 0\n1 1 0\n0 0 1\nend\n":         "f:6",
+		"H-representation\nbegin\n4 3 integer\n0 1 0\n0 -1 0\n0 0 1\n1 0 -1\nend\n": "an equation",
+		"H-representation\nbegin\n2 2 integer\n-1 1\n0 -1\nend\n":                   "no solution",
+		"V-representation\nbegin\n1000000000 3 rational\n":                          "f:3",
+		"H-representation\nbegin\n2 3 integer\n0 1 0\n0 0 1\nend\n":                 "f:1",
 	} {
 		_, err := rational.Read(t.Context(), strings.NewReader(text), "f")
 		assert.ErrorContains(t, err, want, text)
@@ -99,9 +102,46 @@ func FuzzRead(f *testing.F) {
 		}
 		var text bytes.Buffer
 		require.NoError(t, p.Write(&text, string(data)[:min(len(data), 100)]))
-		if back, err := rational.Read(ctx, &text, "f"); ctx.Err() == nil && len(data) < 200 && !bytes.ContainsAny(data, "eE") {
+		back, err := rational.Read(ctx, &text, "f")
+		if ctx.Err() == nil && len(data) < 200 && !bytes.ContainsAny(data, "eE") {
 			require.NoError(t, err)
 			require.Equal(t, fmt.Sprint(p.Vertices()), fmt.Sprint(back.Vertices()))
 		}
 	})
+}
+
+func TestInequalitiesGiveWhatTheirVerticesDo(t *testing.T) {
+	for seed := range 24 {
+		p, err := rational.New(t.Context(), randomPoints(seed))
+		if err != nil {
+			continue
+		}
+		// The rows come twice, and once more with a larger offset.
+		var rows []rational.Inequality
+		for _, f := range p.Facets() {
+			row := rational.Inequality{Normal: f.Normal, Offset: f.Offset}
+			slack := rational.Inequality{Normal: f.Normal, Offset: new(big.Int).Add(f.Offset, big.NewInt(1))}
+			rows = append(rows, row, slack, row)
+		}
+		var text bytes.Buffer
+		require.NoError(t, rational.WriteInequalities(&text, rows))
+		got, err := rational.Read(t.Context(), &text, "f")
+		require.NoError(t, err)
+		want, err := rational.New(t.Context(), got.Vertices())
+		require.NoError(t, err)
+		require.Len(t, got.Vertices(), len(p.Vertices()))
+		require.Equal(t, fmt.Sprint(want.Vertices(), want.Facets()), fmt.Sprint(got.Vertices(), got.Facets()))
+	}
+}
+
+func TestACubeWithOver65536Vertices(t *testing.T) {
+	const dim = 17
+	text := fmt.Sprintf("H-representation\nbegin\n%d %d integer\n", 2*dim, dim+1)
+	for j := range dim {
+		before, after := strings.Repeat(" 0", j), strings.Repeat(" 0", dim-1-j)
+		text += "0" + before + " 1" + after + "\n1" + before + " -1" + after + "\n"
+	}
+	p, err := rational.Read(t.Context(), strings.NewReader(text+"end\n"), "cube")
+	require.NoError(t, err)
+	assert.Equal(t, []int{1 << dim, 2 * dim}, []int{len(p.Vertices()), len(p.Facets())})
 }

@@ -1,24 +1,70 @@
 package rational
 
 import (
-	"bytes"
+	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/facetwork/facetwork/internal/exact"
 )
 
 // Write writes the vertices in cddlib's V-format, after the comments.
 func (p *Polytope) Write(w io.Writer, comments ...string) error {
-	rows := make([]string, len(p.vertices))
+	rows := make(exact.Matrix, len(p.vertices))
 	for i, v := range p.vertices {
-		rows[i] = "1"
-		for _, x := range v {
-			rows[i] += " " + x.RatString()
+		rows[i] = lastToFront(v.homogeneous())
+	}
+	return writeMatrix(context.Background(), w, vRepresentation, rows, comments)
+}
+
+const vRepresentation, hRepresentation = "V-representation", "H-representation"
+
+// writeMatrix divides each row of a V-representation by its first entry.
+func writeMatrix(ctx context.Context, w io.Writer, representation string, rows exact.Matrix, comments []string) error {
+	text := appendComments(nil, comments)
+	text = fmt.Appendf(text, "%s\nbegin\n%d %d rational\n", representation, len(rows), rows.Cols())
+	for _, row := range rows {
+		scale := exact.New(1)
+		if representation == vRepresentation {
+			scale = row[0]
+		}
+		for _, x := range row {
+			text = append(appendFraction(text, x, scale), ' ')
+		}
+		text[len(text)-1] = '\n'
+		if len(text) >= 1<<16 {
+			if _, err := w.Write(text); err != nil || ctx.Err() != nil {
+				return cmp.Or(err, context.Cause(ctx))
+			}
+			text = text[:0]
 		}
 	}
-	return writeMatrix(w, comments, vRepresentation, rows, p.Dim()+1)
+	_, err := w.Write(append(text, "end\n"...))
+	return err
+}
+
+func appendFraction(text []byte, numerator, denominator exact.Int) []byte {
+	if denominator.Is(1) {
+		return appendInt(text, numerator)
+	}
+	common := exact.GCD(numerator, denominator)
+	text = appendInt(text, numerator.Floor(common))
+	if common.Cmp(denominator) == 0 {
+		return text
+	}
+	return appendInt(append(text, '/'), denominator.Floor(common))
+}
+
+func appendInt(text []byte, x exact.Int) []byte {
+	if small, fits := x.Int64(); fits {
+		return strconv.AppendInt(text, small, 10)
+	}
+	return x.Big().Append(text, 10)
 }
 
 // keywords are obeyed by cddlib anywhere before the matrix, even on a comment
@@ -28,32 +74,17 @@ var keywords = []string{"begin", "linearity", "equality", "partial_enum", vRepre
 // longestWord keeps a comment's words within cddlib's buffers.
 const longestWord = 200
 
-func writeMatrix(w io.Writer, comments []string, representation string, rows []string, columns int) error {
-	out := new(bytes.Buffer)
-	for _, comment := range comments {
-		for line := range strings.FieldsFuncSeq(strings.ToValidUTF8(comment, "?"), isLineBreak) {
-			out.WriteString("*")
-			for word := range strings.FieldsFuncSeq(line, isBlank) {
-				for letters := []rune(word); len(letters) > 0; letters = letters[min(longestWord, len(letters)):] {
-					out.WriteString(" " + disarm(string(letters[:min(longestWord, len(letters))])))
-				}
+func appendComments(text []byte, comments []string) []byte {
+	for line := range strings.FieldsFuncSeq(strings.ToValidUTF8(strings.Join(comments, "\n"), "?"), isLineBreak) {
+		text = append(text, '*')
+		for word := range strings.FieldsFuncSeq(line, isBlank) {
+			for letters := range slices.Chunk([]rune(word), longestWord) {
+				text = append(text, " "+disarm(string(letters))...)
 			}
-			out.WriteString("\n")
 		}
+		text = append(text, '\n')
 	}
-	out.Write(appendHead(nil, representation, len(rows), columns))
-	for _, row := range rows {
-		out.WriteString(row + "\n")
-	}
-	out.WriteString("end\n")
-	_, err := out.WriteTo(w)
-	return err
-}
-
-const vRepresentation, hRepresentation = "V-representation", "H-representation"
-
-func appendHead(text []byte, representation string, rows, columns int) []byte {
-	return fmt.Appendf(text, "%s\nbegin\n%d %d rational\n", representation, rows, columns)
+	return text
 }
 
 func disarm(word string) string {

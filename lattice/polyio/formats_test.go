@@ -29,7 +29,8 @@ func TestPALP(t *testing.T) {
 		{text: "2 3 N:4 3 M:10 3" + columns, want: triangle},
 		{text: "2 3  Vertices of P-dual <-> Equations of P" + columns, want: triangle},
 		{text: "2 3  Normal form of vertices of P    perm=012" + columns, want: triangle},
-		{text: "M:4 3 N:10 3\n2 3  Vertices of P" + columns + "2 3  Vertices of P-dual\n2 -1 -1\n-1 2 -1\n", want: "M" + triangle[1:]},
+		{text: "M:4 3 N:10 3\n2 3  Vertices of P" + columns + "2 3  Vertices of P-dual\n2 -1 -1\n-1 2 -1\n",
+			want: "M" + triangle[1:]},
 		{text: "3 2  Equations of P\n3 -1 2\n-1 3 2\n-1 -1 2\n", err: "f:1: this matrix holds no points"},
 
 		{text: quintic + "#NF: 1\n  done (0s)\n" + quintic + "#NF: 1\n", want: quinticRead + "; " + quinticRead},
@@ -82,11 +83,13 @@ func TestHeaders(t *testing.T) {
 }
 
 func TestWebQuery(t *testing.T) {
-	const page = "<head><title>SEARCH RESULTS</title></head>\n<body><pre><b>Search command:</b>\nclass.x -di x -He EH1:MVNFL1\n\n<b>Result:</b>\n"
+	const page = "<head><title>SEARCH RESULTS</title></head>\n<body><pre><b>Search command:</b>\nclass.x -di x -He " +
+		"EH1:MVNFL1\n\n<b>Result:</b>\n"
 	const end = "</pre></body>\n"
 	check(t, []reading{
 		{text: page + quintic + "#NF: 1\n  done (1s)\n" + end, want: quinticRead},
-		{text: page + quintic + "Exceeded limit of 1\n" + end, want: quinticRead, warn: "f:11: the query was cut off at its limit"},
+		{text: page + quintic + "Exceeded limit of 1\n" + end, want: quinticRead,
+			warn: "f:11: the query was cut off at its limit"},
 		{text: page + quintic, want: quinticRead, warn: "may be cut off"},
 		{text: page + "#NF: 0\n" + end, warn: "the list is empty"},
 		{text: page + quintic + "#NF: 1\n" + end + page + quintic + "#NF: 1\n" + end, want: quinticRead + "; " + quinticRead},
@@ -325,7 +328,8 @@ func TestBadWeightLines(t *testing.T) {
 	const plane = "M[[-1 -1] [-1 0] [-1 1] [-1 2] [0 -1] [0 0] [0 1] [1 -1] [1 0] [2 -1]]"
 	check(t, []reading{
 		{text: "3 1 1 1\n1 1 1 3 # degree last\n", want: plane + "; " + plane},
-		{text: "3 1 1 1\n4 1 1 1\n", want: plane, err: "f:2: \"4 1 1 1\" is neither a matrix header nor a weight system: each degree"},
+		{text: "3 1 1 1\n4 1 1 1\n", want: plane,
+			err: "f:2: \"4 1 1 1\" is neither a matrix header nor a weight system: each degree"},
 		{text: "6 1 1 1 1 1\n", err: "f:1: as a weight system, this line lacks a degree"},
 		{text: "5 1 1 1 1 1 /Z5: 0 1\n", err: "a quotient is written"},
 		{text: "4 1 1 1 1 0\n", err: "f:1: "},

@@ -41,7 +41,8 @@ func collect(records iter.Seq2[polyio.Record, error]) (all []polyio.Record, last
 		if last != nil {
 			panic("the sequence went on after an error")
 		}
-		if last = err; err == nil {
+		last = err
+		if err == nil {
 			all = append(all, rec)
 		}
 	}
@@ -82,7 +83,8 @@ func check(t *testing.T, readings []reading) {
 	t.Helper()
 	for _, c := range readings {
 		var warnings []string
-		records, err := read(c.text, &polyio.Options{Homogeneous: c.mode, Warn: func(msg string) { warnings = append(warnings, msg) }})
+		records, err := read(c.text, &polyio.Options{Homogeneous: c.mode,
+			Warn: func(msg string) { warnings = append(warnings, msg) }})
 		assert.Equal(t, c.want, show(records), "%q", c.text)
 		if c.err == "" {
 			assert.NoError(t, err, "%q", c.text)
@@ -173,7 +175,8 @@ func TestLinesAreCountedAlike(t *testing.T) {
 }
 
 func TestNothingToRead(t *testing.T) {
-	for _, text := range []string{"", "\n\n", "# only a comment\n", "some words\n", "[]", "[[]]", "{}", "x,y\n", gzipped(t, ""), "\ufeff"} {
+	for _, text := range []string{"", "\n\n", "# only a comment\n", "some words\n", "[]", "[[]]", "{}", "x,y\n", gzipped(t, ""),
+		"\ufeff"} {
 		_, err := read(text, nil)
 		assert.ErrorIs(t, err, polyio.ErrEmpty, "%q", text)
 	}
@@ -251,7 +254,8 @@ func TestJoinedDownloads(t *testing.T) {
 	data, err := os.ReadFile(testenv.Data(t, "v26.gz"))
 	require.NoError(t, err)
 	count := 0
-	for rec, err := range polyio.Read(bytes.NewReader(bytes.Repeat(data, 2)), "v26", &polyio.Options{Warn: func(msg string) { t.Error(msg) }}) {
+	for rec, err := range polyio.Read(bytes.NewReader(bytes.Repeat(data, 2)), "v26",
+		&polyio.Options{Warn: func(msg string) { t.Error(msg) }}) {
 		if err != nil || len(rec.Points) != 26 || len(rec.Points[0]) != 4 || rec.Side != lattice.M || rec.Header.MVertices != 26 {
 			t.Fatal(rec, err)
 		}

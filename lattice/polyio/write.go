@@ -48,7 +48,8 @@ func appendMatrix(dst []byte, points []lattice.Point, text []byte) ([]byte, erro
 		return dst, err
 	}
 	if len(points) <= dim {
-		return dst, fmt.Errorf("a PALP matrix cannot hold %d points of %d coordinates: it needs more points than coordinates", len(points), dim)
+		return dst, fmt.Errorf("a PALP matrix cannot hold %d points of %d coordinates: it needs more points than coordinates",
+			len(points), dim)
 	}
 	var buf [20]byte
 	var least, most int64
@@ -56,7 +57,8 @@ func appendMatrix(dst []byte, points []lattice.Point, text []byte) ([]byte, erro
 		least, most = min(least, slices.Min(p)), max(most, slices.Max(p))
 	}
 	width := 1 + max(3, len(strconv.AppendInt(buf[:0], least, 10)), len(strconv.AppendInt(buf[:0], most, 10)))
-	if row := width * len(points); row > textio.MaxLineBytes || len(text) > textio.MaxLineBytes/2 || dim*(row+1)+len(text) > textio.MaxRecordBytes {
+	if row := width * len(points); row > textio.MaxLineBytes || len(text) > textio.MaxLineBytes/2 ||
+		dim*(row+1)+len(text) > textio.MaxRecordBytes {
 		return dst, textio.OverLimit(textio.MaxRecordBytes, "bytes of text for one polytope, or half that in one line")
 	}
 

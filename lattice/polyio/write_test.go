@@ -19,7 +19,8 @@ import (
 func TestWrittenPointsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		dim := rapid.IntRange(1, 5).Draw(t, "dim")
-		coordinate := rapid.SampledFrom([]*rapid.Generator[int64]{rapid.Int64Range(-2, 2), rapid.Int64Range(-999, 9999), rapid.Int64()}).Draw(t, "size")
+		coordinate := rapid.SampledFrom([]*rapid.Generator[int64]{rapid.Int64Range(-2, 2), rapid.Int64Range(-999, 9999),
+			rapid.Int64()}).Draw(t, "size")
 		point := rapid.Map(rapid.SliceOfN(coordinate, dim, dim), func(p []int64) lattice.Point { return p })
 		points := rapid.SliceOfN(point, 1, 8).Draw(t, "points")
 		comment := rapid.OneOf(rapid.Just(""), rapid.String(), rapid.StringMatching(`[a-z#<\[,; /Z0-9-]{0,8}`)).Draw(t, "comment")
@@ -38,7 +39,8 @@ func TestWrittenPointsReadBack(t *testing.T) {
 			require.True(t, len(points) <= dim || comment != "")
 			require.Empty(t, text)
 		}
-		if h := (polyio.Header{MPoints: 9, MVertices: len(points), H11: 3, H21: 4, Euler: -2}); len(points) > dim {
+		h := polyio.Header{MPoints: 9, MVertices: len(points), H11: 3, H21: 4, Euler: -2}
+		if len(points) > dim {
 			text, err := polyio.AppendKS(nil, points, h)
 			require.NoError(t, err)
 			rec := readsBack(text)

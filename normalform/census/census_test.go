@@ -211,7 +211,8 @@ func TestFilterAgreesWithLattice(t *testing.T) {
 		for _, e := range testlist.Collect(t, Scan(t.Context(), testlist.Read(list), &Options{Filter: filter, Workers: 3})) {
 			want, err := filter.Keeps(t.Context(), hullOf(t, e.Record.Points), e.Record.Side)
 			require.NoError(t, err)
-			if require.Equal(t, want, e.Facets != nil); want {
+			require.Equal(t, want, e.Facets != nil)
+			if want {
 				kept++
 			}
 		}

@@ -15,7 +15,8 @@ import (
 
 func readAll(text string) (facets []Facet, last error) {
 	for f, err := range ReadCSV(strings.NewReader(text), "f.csv") {
-		if last = err; err == nil {
+		last = err
+		if err == nil {
 			facets = append(facets, f)
 		}
 	}

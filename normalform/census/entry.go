@@ -3,7 +3,6 @@ package census
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"iter"
 
@@ -27,7 +26,7 @@ type Entry struct {
 	// ID tells the polytope from every other.
 	ID ID
 	// Facets lists the distinct facets of the N polytope. It is nil for a record
-	// that [Options.Filter] drops, which adds nothing to a census.
+	// that [Options.Filter] drops, which has only its Record and adds nothing to a census.
 	Facets []Multiplicity
 }
 
@@ -46,28 +45,17 @@ type Multiplicity = normalform.Multiplicity
 // Describe returns the entry of a polytope on the given side. It must be
 // reflexive, at least after a translation.
 func Describe(ctx context.Context, p *lattice.Polytope, side lattice.Side) (Entry, error) {
-	return describe(ctx, p, side, lattice.Filter{})
-}
-
-func describe(ctx context.Context, p *lattice.Polytope, side lattice.Side, filter lattice.Filter) (e Entry, err error) {
-	e.Side = side
+	e := Entry{Side: side}
 	if !p.IsReflexive() {
+		var err error
 		if p, e.Centre, err = p.Centred(); err != nil {
 			return e, err
 		}
 	}
-	invariants, err := normalform.OfReflexive(ctx, p, side, filter.H11)
-	e.H11 = invariants.H11
-	if invariants.Facets == nil {
-		return e, err
-	}
-	filter.H11 = lattice.Range{} // it has been tested, far more quickly
-	if keep, err := filter.Keeps(ctx, p, side); !keep {
-		return e, err
-	}
+	invariants, err := normalform.OfReflexive(ctx, p, side)
 	sum := sha256.Sum256(append(make([]byte, 0, 256), invariants.Form.Key()...))
-	e.ID, e.Facets = ID(sum[:]), invariants.Facets
-	return e, nil
+	e.H11, e.ID, e.Facets = invariants.H11, ID(sum[:]), invariants.Facets
+	return e, err
 }
 
 // Options adjusts a census. Nil and the zero value mean the defaults.
@@ -97,11 +85,8 @@ func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Op
 	}
 	placed := func(ctx context.Context, r polyio.Record) (Entry, error) {
 		e, err := describeRecord(ctx, r, o.Filter)
-		if err != nil && ctx.Err() == nil {
-			err = &polyio.Error{File: r.File, Line: r.Line, Err: err}
-		}
 		e.Record = r
-		return e, err
+		return e, r.At(ctx, err)
 	}
 	entries := parallel.Map(ctx, o.Workers, records, placed)
 	if o.Remote != nil {
@@ -114,7 +99,8 @@ func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Op
 				yield(Entry{}, err)
 				return
 			}
-			if done++; o.Progress != nil {
+			done++
+			if o.Progress != nil {
 				o.Progress(done, 0)
 			}
 			if e.Centre != nil && o.Warn != nil && warnings < maxWarnings {
@@ -129,7 +115,8 @@ func Scan(ctx context.Context, records iter.Seq2[polyio.Record, error], opts *Op
 }
 
 func translated(e Entry, last bool) string {
-	msg := fmt.Sprintf("%s:%d: the polytope is reflexive only about the point %v, which was moved to the origin", e.Record.File, e.Record.Line, e.Centre)
+	msg := fmt.Sprintf("%s:%d: the polytope is reflexive only about the point %v, which was moved to the origin", e.Record.File,
+		e.Record.Line, e.Centre)
 	if last {
 		msg += " (further warnings are left out)"
 	}
@@ -137,15 +124,12 @@ func translated(e Entry, last bool) string {
 }
 
 func describeRecord(ctx context.Context, r polyio.Record, filter lattice.Filter) (Entry, error) {
-	if r.MaybeHomogeneous {
-		return Entry{}, errors.New("every point ends in 1: if that is TOPCOM's extra coordinate, read the list as homogeneous; if not, the polytope is flat and not reflexive")
-	}
 	if r.SideOpen != nil {
 		return Entry{}, r.SideOpen
 	}
-	p, err := lattice.Adopt(ctx, r.Points)
-	if err != nil || !filter.Vertices.Contains(len(p.Vertices())) {
+	p, err := r.Polytope(ctx, filter)
+	if p == nil {
 		return Entry{}, err
 	}
-	return describe(ctx, p, r.Side, filter)
+	return Describe(ctx, p, r.Side)
 }

@@ -19,7 +19,7 @@ type chain struct {
 }
 
 type state struct {
-	body
+	polytope
 	hash   uint64
 	level  int // h11
 	weight float64
@@ -30,7 +30,8 @@ type state struct {
 const confinement = 3
 
 func newChain(h11 int, seed, index uint64) *chain {
-	c := &chain{random: rand.New(rand.NewPCG(mix(seed), mix(uint64(h11)<<32|index))), h11: h11, now: new(state), next: new(state)}
+	random := rand.New(rand.NewPCG(mix(seed), mix(uint64(h11)<<32|index)))
+	c := &chain{random: random, h11: h11, now: new(state), next: new(state)}
 	c.now.dim, c.next.dim, c.now.vertices = 4, 4, simplex(4)
 	c.complete(c.now)
 	return c
@@ -38,7 +39,8 @@ func newChain(h11 int, seed, index uint64) *chain {
 
 // complete fills in a state from its vertices.
 func (c *chain) complete(s *state) bool {
-	if reduce(4, s.vertices); !s.build(1) {
+	reduce(4, s.vertices)
+	if !s.build(1) {
 		return false
 	}
 	s.touch()
@@ -102,10 +104,12 @@ func (c *chain) proposeAdd() float64 {
 	a, b := &now.points[i], &now.points[j]
 	q := a.Add(b)
 	c.trial.set(&now.dual)
-	if c.trial.cut(&q, true); !c.trial.integral() {
+	c.trial.cut(&q, true)
+	if !c.trial.integral() {
 		return 0
 	}
-	if next.vertices = append(now.appendVertices(next.vertices[:0]), q); !c.complete(next) || len(next.points) != len(now.points)+1 {
+	next.vertices = append(now.appendVertices(next.vertices[:0]), q)
+	if !c.complete(next) || len(next.points) != len(now.points)+1 {
 		return 0
 	}
 	return 1 / c.upToDown(now.points, &q)

@@ -1,6 +1,7 @@
 package reflexive
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -48,18 +49,20 @@ func (s *store) write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	err = binary.Write(z, binary.LittleEndian, checkpointHead{checkpointMagic, checkpointVersion, uint32(s.dim), uint32(s.maxH11)})
+	put := func(part any) { err = cmp.Or(err, binary.Write(z, binary.LittleEndian, part)) }
+	put(checkpointHead{checkpointMagic, checkpointVersion, uint32(s.dim), uint32(s.maxH11)})
 	for h11 := range s.buckets {
-		for n := range s.buckets[h11] {
-			if b := &s.buckets[h11][n]; len(b.keys) > 0 && err == nil {
-				head := bucketHead{H11: uint32(h11), NumVertices: uint32(n), Size: uint32(len(b.keys))}
-				for k, done := range b.done {
-					head.Done[k] = uint32(done)
-				}
-				if err = errors.Join(binary.Write(z, binary.LittleEndian, head), binary.Write(z, binary.LittleEndian, b.keys)); err == nil {
-					_, err = z.Write(b.coordinates)
-				}
+		for n, b := range s.buckets[h11] {
+			if len(b.keys) == 0 {
+				continue
 			}
+			head := bucketHead{H11: uint32(h11), NumVertices: uint32(n), Size: uint32(len(b.keys))}
+			for k, done := range b.done {
+				head.Done[k] = uint32(done)
+			}
+			put(head)
+			put(b.keys)
+			put(b.coordinates)
 		}
 	}
 	return errors.Join(err, z.Close())
@@ -112,7 +115,8 @@ func (s *store) read(r io.Reader) error {
 }
 
 func (s *store) readBucket(r io.Reader, head bucketHead) error {
-	if head.H11 >= uint32(len(s.buckets)) || head.NumVertices <= uint32(s.dim) || head.NumVertices > maxVertices || slices.Max(head.Done[:]) > head.Size {
+	if head.H11 >= uint32(len(s.buckets)) || head.NumVertices <= uint32(s.dim) || head.NumVertices > maxVertices ||
+		slices.Max(head.Done[:]) > head.Size {
 		return errors.New("a number is out of range")
 	}
 	b, size := &s.buckets[head.H11][head.NumVertices], int(head.Size)

@@ -119,7 +119,10 @@ func (g goal) status(counts []int) (top, found, published int) {
 		found += counts[h11]
 		if g.dim < 4 || h11 > MaxCheckedH11 {
 			top, published = h11, 0
-		} else if published += publishedByH11[h11]; counts[h11] < publishedByH11[h11] {
+			continue
+		}
+		published += publishedByH11[h11]
+		if counts[h11] < publishedByH11[h11] {
 			top = h11
 		}
 	}
@@ -135,7 +138,8 @@ func (g goal) status(counts []int) (top, found, published int) {
 func (g goal) verdict(counts []int) error {
 	var short, over []string
 	compare := func(where string, found, published int) {
-		if text := fmt.Sprintf("%s has %d polytopes of the published %d", where, found, published); found < published {
+		text := fmt.Sprintf("%s has %d polytopes of the published %d", where, found, published)
+		if found < published {
 			short = append(short, text)
 		} else if found > published {
 			over = append(over, text)
@@ -207,7 +211,8 @@ func (g goal) pursue(ctx context.Context, s *store, opts Options) error {
 		if err != nil {
 			return errors.Join(err, save())
 		}
-		if unsaved = true; time.Now().After(due) {
+		unsaved = true
+		if time.Now().After(due) {
 			if err := save(); err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +33,20 @@ func generate(tb testing.TB, dim, minH11, maxH11 int, opts *Options) *List {
 	list, err := Generate(tb.Context(), dim, minH11, maxH11, opts)
 	require.NoError(tb, err)
 	return list
+}
+
+// The long walks are made once, for all tests.
+var (
+	allOfDimension3 = sync.OnceValues(func() (*List, error) { return Generate(context.Background(), 3, 1, math.MaxInt, nil) })
+	upToSeven       = sync.OnceValues(func() (*List, error) { return Generate(context.Background(), 4, 1, 7, nil) })
+)
+
+// part returns a range of h11 from a shared list.
+func part(tb testing.TB, shared func() (*List, error), minH11, maxH11 int) *List {
+	tb.Helper()
+	list, err := shared()
+	require.NoError(tb, err)
+	return &List{dim: list.dim, minH11: minH11, levels: list.levels[minH11-1 : min(maxH11, len(list.levels))]}
 }
 
 func text(tb testing.TB, list *List, opts *Options) string {
@@ -63,9 +78,11 @@ func headers(tb testing.TB, list *List) map[normalform.Form]polyio.Header {
 }
 
 func TestLowDimensionsAreTheKreuzerSkarkeLists(t *testing.T) {
-	for dim, name := range map[int]string{2: "reflexive-2d.txt", 3: "reflexive-3d.txt"} {
+	for name, list := range map[string]*List{
+		"reflexive-2d.txt": generate(t, 2, 1, math.MaxInt, nil), "reflexive-3d.txt": part(t, allOfDimension3, 1, math.MaxInt),
+	} {
 		path := testenv.Data(t, name)
-		ours := headers(t, generate(t, dim, 1, math.MaxInt, nil))
+		ours := headers(t, list)
 		for r, err := range polyio.ReadFile(path, nil) {
 			require.NoError(t, err)
 			form := formOf(t, r.Points)
@@ -90,7 +107,7 @@ func TestRecordsUpToFiveAreTheKreuzerSkarkeRecords(t *testing.T) {
 		return list
 	}
 	want := records(polyio.ReadFile(testenv.Data(t, "ks-h11-1-to-5.txt.gz"), nil))
-	got := records(polyio.Read(strings.NewReader(text(t, generate(t, 4, 1, 5, nil), nil)), "ours", nil))
+	got := records(polyio.Read(strings.NewReader(text(t, part(t, upToSeven, 1, 5), nil)), "ours", nil))
 	require.Len(t, got, 6472)
 	for i := range want {
 		require.Equal(t, want[i], got[i])
@@ -136,14 +153,14 @@ func checkEntries(t *testing.T, list *List) {
 func TestEntriesAgreeWithLattice(t *testing.T) {
 	skipIfShort(t)
 	checkEntries(t, generate(t, 2, 1, 7, nil))
-	checkEntries(t, generate(t, 3, 2, 6, nil))
-	checkEntries(t, generate(t, 4, 1, 3, nil))
+	checkEntries(t, part(t, allOfDimension3, 2, 6))
+	checkEntries(t, part(t, upToSeven, 1, 3))
 }
 
 func TestHeadersInDimensionThreeArePALPs(t *testing.T) {
 	skipIfShort(t)
 	palp := exec.CommandContext(t.Context(), testenv.Program(t, "poly.x"), "-fg")
-	list := generate(t, 3, 1, math.MaxInt, nil)
+	list := part(t, allOfDimension3, 1, math.MaxInt)
 	palp.Stdin = strings.NewReader(text(t, list, nil))
 	out, err := palp.Output()
 	require.NoError(t, err)
@@ -185,7 +202,8 @@ func TestVerdict(t *testing.T) {
 
 	counts = make([]int, 50)
 	counts[3] = 15
-	require.ErrorContains(t, goal{2, 1, lowDimensionH11}.verdict(counts), "short: dimension 2 has 15 polytopes of the published 16")
+	require.ErrorContains(t, goal{2, 1, lowDimensionH11}.verdict(counts),
+		"short: dimension 2 has 15 polytopes of the published 16")
 }
 
 func TestWalkWithoutItsWideMovesSaysItIsShort(t *testing.T) {
@@ -209,7 +227,7 @@ func TestGenerateRefuses(t *testing.T) {
 }
 
 func TestWritingStops(t *testing.T) {
-	list := generate(t, 4, 1, 3, nil)
+	list := part(t, allOfDimension3, 1, 6)
 	r, w := io.Pipe()
 	require.NoError(t, r.Close())
 	require.ErrorIs(t, list.WriteKS(t.Context(), w, nil), io.ErrClosedPipe)
@@ -218,7 +236,7 @@ func TestWritingStops(t *testing.T) {
 	cancel()
 	require.ErrorIs(t, list.WriteKS(ctx, new(bytes.Buffer), nil), context.Canceled)
 
-	list = generate(t, 4, 1, 3, nil) // the stopped calls may still be reading the other
+	list = generate(t, 4, 1, 2, nil)
 	list.levels[1][5].keys[0]++
 	require.ErrorContains(t, list.WriteKS(t.Context(), io.Discard, nil), "not what the walk recorded")
 }
@@ -240,15 +258,32 @@ func TestPolytopesWith26VerticesAreFound(t *testing.T) {
 	skipIfShort(t)
 	path := testenv.Data(t, "v26.gz")
 	ours := map[normalform.Form]polyio.Header{}
-	for p, err := range generate(t, 4, 6, 7, nil).All(t.Context(), nil) {
-		if require.NoError(t, err); len(p.Vertices) == 26 {
+	for p, err := range part(t, upToSeven, 6, 7).All(t.Context(), nil) {
+		require.NoError(t, err)
+		if len(p.Vertices) == 26 {
 			ours[formOf(t, p.Vertices)] = p.Header
 		}
 	}
 	assert.Len(t, ours, 14)
 	for r, err := range polyio.ReadFile(path, nil) {
-		if require.NoError(t, err); r.Header.H11 <= 7 {
+		require.NoError(t, err)
+		if r.Header.H11 <= 7 {
 			assert.Equal(t, *r.Header, ours[formOf(t, r.Points)], "line %d", r.Line)
 		}
 	}
+}
+
+func TestRecordsAreTheDualsOfTheList(t *testing.T) {
+	list := generate(t, 4, 2, 2, nil)
+	want := headers(t, list)
+	for r, err := range list.Records() {
+		require.NoError(t, err)
+		n, err := lattice.NewPolytope(r.Points)
+		require.NoError(t, err)
+		m, err := n.OnSide(r.Side, lattice.M)
+		require.NoError(t, err)
+		require.Contains(t, want, formOf(t, m.Vertices()))
+		delete(want, formOf(t, m.Vertices()))
+	}
+	assert.Empty(t, want)
 }

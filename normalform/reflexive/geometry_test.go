@@ -46,8 +46,8 @@ func TestConeAgreesWithLattice(t *testing.T) {
 }
 
 func TestLargeNumbersAreRefused(t *testing.T) {
-	sheared := func(k int32) *body {
-		b := &body{shape: shape{dim: 4}, vertices: simplex(4)}
+	sheared := func(k int32) *polytope {
+		b := &polytope{dualPair: dualPair{dim: 4}, vertices: simplex(4)}
 		for i := range b.vertices {
 			b.vertices[i][0] += k * b.vertices[i][1]
 		}
@@ -61,22 +61,22 @@ func TestLargeNumbersAreRefused(t *testing.T) {
 	require.False(t, ok)
 }
 
-// someBodies returns N polytopes from along a chain.
-func someBodies(h11, n int) (all []*body) {
+// somePolytopes returns N polytopes from along a chain.
+func somePolytopes(h11, n int) (all []*polytope) {
 	c := newChain(h11, 1, 0)
 	for range n {
 		c.draw(500)
-		all = append(all, &body{shape: shape{dim: 4}, vertices: c.now.appendVertices(nil)})
+		all = append(all, &polytope{dualPair: dualPair{dim: 4}, vertices: c.now.appendVertices(nil)})
 	}
 	return all
 }
 
-// The survey's short cuts are compared with its definition, on all points of 5P.
-func TestSurveyFindsEveryLeastCut(t *testing.T) {
+// The short cuts are compared with the definition, on all points of 5P.
+func TestEveryLeastCutIsFound(t *testing.T) {
 	const height = 5
 	numFar := 0
-	for _, b := range slices.Concat(someBodies(4, 10), someBodies(12, 10)) {
-		var s survey
+	for _, b := range slices.Concat(somePolytopes(4, 10), somePolytopes(12, 10)) {
+		var s leastCuts
 		require.True(t, s.findNear(b))
 		s.findFar(height)
 
@@ -89,12 +89,13 @@ func TestSurveyFindsEveryLeastCut(t *testing.T) {
 		points, err := p.Points(t.Context())
 		require.NoError(t, err)
 		var inside []vec
-		var second, rest []site
+		var second, rest []exteriorPoint
 		for _, q := range fromPoints(points) {
-			at, depth := site{at: q}, int32(0)
+			at, depth := exteriorPoint{at: q}, int32(0)
 			for f := range b.facets {
 				v := q.Dot(&b.facets[f])
-				if depth = max(depth, -v); v < -1 {
+				depth = max(depth, -v)
+				if v < -1 {
 					at.beyond |= 1 << f
 				}
 			}
@@ -108,11 +109,11 @@ func TestSurveyFindsEveryLeastCut(t *testing.T) {
 			}
 		}
 		require.ElementsMatch(t, inside, b.points)
-		require.ElementsMatch(t, s.near, slices.DeleteFunc(slices.Clone(second), func(q site) bool {
-			return slices.ContainsFunc(second, func(r site) bool { return r.beyond != q.beyond && r.beyond&^q.beyond == 0 })
+		require.ElementsMatch(t, s.near, slices.DeleteFunc(slices.Clone(second), func(q exteriorPoint) bool {
+			return slices.ContainsFunc(second, func(r exteriorPoint) bool { return r.beyond != q.beyond && r.beyond&^q.beyond == 0 })
 		}))
-		require.ElementsMatch(t, s.far, slices.DeleteFunc(rest, func(q site) bool {
-			return slices.ContainsFunc(second, func(r site) bool { return r.beyond&^q.beyond == 0 })
+		require.ElementsMatch(t, s.far, slices.DeleteFunc(rest, func(q exteriorPoint) bool {
+			return slices.ContainsFunc(second, func(r exteriorPoint) bool { return r.beyond&^q.beyond == 0 })
 		}))
 		numFar += len(s.far)
 	}
@@ -120,10 +121,10 @@ func TestSurveyFindsEveryLeastCut(t *testing.T) {
 }
 
 func TestKeyIsInvariant(t *testing.T) {
-	bodies := someBodies(9, 30)
+	polytopes := somePolytopes(9, 30)
 	rapid.Check(t, func(t *rapid.T) {
-		b := rapid.SampledFrom(bodies).Draw(t, "polytope")
-		image := &body{shape: shape{dim: 4}, vertices: rapid.Permutation(b.vertices).Draw(t, "order")}
+		b := rapid.SampledFrom(polytopes).Draw(t, "polytope")
+		image := &polytope{dualPair: dualPair{dim: 4}, vertices: rapid.Permutation(b.vertices).Draw(t, "order")}
 		for range 3 {
 			axes, k := rapid.Permutation([]int{0, 1, 2, 3}).Draw(t, "axes"), rapid.Int32Range(-1, 1).Draw(t, "shear")
 			for i := range image.vertices {
@@ -140,8 +141,8 @@ func TestKeyIsInvariant(t *testing.T) {
 func BenchmarkAddPoint(b *testing.B) {
 	var parents []*cone
 	var children [][]vec
-	for _, parent := range someBodies(12, 20) {
-		var s survey
+	for _, parent := range somePolytopes(12, 20) {
+		var s leastCuts
 		require.True(b, s.findNear(parent))
 		for _, q := range s.near {
 			parents, children = append(parents, &parent.dual), append(children, append(slices.Clip(parent.vertices), q.at))
@@ -156,7 +157,7 @@ func BenchmarkAddPoint(b *testing.B) {
 	})
 	b.Run("lattice", func(b *testing.B) {
 		for i := 0; b.Loop(); i = (i + 1) % len(children) {
-			if _, err := lattice.Adopt(b.Context(), toPoints(4, children[i])); err != nil {
+			if _, err := lattice.Hull(b.Context(), toPoints(4, children[i])); err != nil {
 				b.Fatal(err)
 			}
 		}

@@ -77,6 +77,25 @@ func (l *List) All(ctx context.Context, opts *Options) iter.Seq2[Polytope, error
 	}
 }
 
+// Records yields the N polytopes, in the coordinates in which they were found and by h11, but
+// otherwise in no useful order. It computes and checks nothing, so it suits a caller that does
+// so anyway, as a census does. The error is always nil.
+func (l *List) Records() iter.Seq2[polyio.Record, error] {
+	return func(yield func(polyio.Record, error) bool) {
+		var vertices []vec
+		for level := range l.levels {
+			for _, b := range &l.levels[level] {
+				for i := range b.keys {
+					vertices = b.appendVertices(vertices[:0], i)
+					if !yield(polyio.Record{Points: toPoints(l.dim, vertices), Side: lattice.N}, nil) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
 // WriteKS writes the polytopes in order, as records of the Kreuzer-Skarke list.
 // Each call of w.Write has whole records.
 func (l *List) WriteKS(ctx context.Context, w io.Writer, opts *Options) error {
@@ -147,7 +166,7 @@ func describeAll[T Polytope | byte](
 
 // describer holds the buffers for one polytope.
 type describer struct {
-	n       body
+	n       polytope
 	scanner scanner
 }
 
@@ -160,7 +179,7 @@ func (d *describer) describe(ctx context.Context, dim int, b *bucket, index int)
 		err := fmt.Errorf("the N polytope %v is not what the walk recorded", toPoints(dim, n.vertices))
 		return Polytope{}, cmp.Or(context.Cause(ctx), err)
 	}
-	m, err := lattice.Adopt(ctx, toPoints(dim, n.vertices))
+	m, err := lattice.Hull(ctx, toPoints(dim, n.vertices))
 	if err == nil {
 		m, err = m.Dual()
 	}

@@ -8,9 +8,9 @@ type mover struct {
 	store *store // only read
 	finds []find
 
-	parent, built body
-	child         shape
-	survey        survey
+	parent, built polytope
+	child         dualPair
+	cuts          leastCuts
 	trial         cone
 	nested        [7]cone // one for each halving of maxVertices
 	closure       closure
@@ -23,8 +23,8 @@ func newMover(s *store) *mover {
 	return m
 }
 
-// offer keeps the shape among the finds if it is new and wanted.
-func (m *mover) offer(s *shape) {
+// offer keeps the pair among the finds if it is new and wanted.
+func (m *mover) offer(s *dualPair) {
 	key := s.key()
 	if m.store.keys.has(key) {
 		return
@@ -43,11 +43,11 @@ func (m *mover) offer(s *shape) {
 	}
 }
 
-// addNear offers, for each least face of the survey, the hull of the parent and
+// addNear offers, for each least face of m.cuts, the hull of the parent and
 // the points that cut that face off, if it is reflexive. The hull lies in 2P and
 // can hold no other new point.
 func (m *mover) addNear() {
-	p, c, s := &m.parent, &m.child, &m.survey
+	p, c, s := &m.parent, &m.child, &m.cuts
 	for _, face := range s.least {
 		c.points = append(c.points[:0], p.points...)
 		for i := range s.near {
@@ -67,12 +67,13 @@ func (m *mover) addNear() {
 }
 
 // addFar offers the reflexive hulls of the parent and one far point of the
-// survey. Any other new point of such a hull cuts off less, so it is far too.
+// parent. Any other new point of such a hull cuts off less, so it is far too.
 func (m *mover) addFar() {
-	p, c, far := &m.parent, &m.child, m.survey.far
+	p, c, far := &m.parent, &m.child, m.cuts.far
 	for i := range far {
 		m.trial.set(&p.dual)
-		if m.trial.cut(&far[i].at, true); !m.trial.integral() {
+		m.trial.cut(&far[i].at, true)
+		if !m.trial.integral() {
 			continue
 		}
 		c.points, c.facets = append(c.points[:0], p.points...), m.trial.appendVertices(c.facets[:0])
@@ -108,7 +109,8 @@ func (m *mover) dropVertex() {
 func (m *mover) dropAmong(depth, low, high int) {
 	without := &m.nested[depth]
 	if high-low == 1 {
-		if c := &m.child; without.integral() {
+		c := &m.child
+		if without.integral() {
 			c.points = append(append(c.points[:0], m.rest[:low]...), m.rest[high:]...)
 			c.facets = without.appendVertices(c.facets[:0])
 			m.offer(c)
@@ -116,9 +118,10 @@ func (m *mover) dropAmong(depth, low, high int) {
 		return
 	}
 	middle, next := (low+high)/2, &m.nested[depth+1]
-	for _, half := range [2]struct{ low, high, otherLow, otherHigh int }{{low, middle, middle, high}, {middle, high, low, middle}} {
+	halves := [2]struct{ low, high int }{{low, middle}, {middle, high}}
+	for k, half := range halves {
 		next.set(without)
-		for i := half.otherLow; i < half.otherHigh; i++ {
+		for i := halves[1-k].low; i < halves[1-k].high; i++ {
 			next.cut(&m.rest[i], high-low == 2)
 		}
 		m.dropAmong(depth+1, half.low, half.high)

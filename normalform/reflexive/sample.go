@@ -41,7 +41,8 @@ func Sample(ctx context.Context, n, minH11, maxH11 int, opts *Options) (*List, e
 		return nil, fmt.Errorf("a sample must have at least 1 polytope, not %d", n)
 	}
 	if maxH11 > MaxSampleH11 || n > MaxSampleSize {
-		return nil, fmt.Errorf("%w: samples go up to h11 = %d and %d polytopes for each", lattice.ErrTooLarge, MaxSampleH11, MaxSampleSize)
+		return nil, fmt.Errorf("%w: samples go up to h11 = %d and %d polytopes for each", lattice.ErrTooLarge, MaxSampleH11,
+			MaxSampleSize)
 	}
 	if minH11 <= MaxCheckedH11 && n > publishedByH11[minH11] {
 		return nil, fmt.Errorf("there are only %d polytopes with h11 = %d, not %d", publishedByH11[minH11], minH11, n)
@@ -89,7 +90,8 @@ func sampleLevel(ctx context.Context, s *store, n, h11 int, opts Options, report
 				}
 			}
 		}
-		if report(); s.counts[h11] > before {
+		report()
+		if s.counts[h11] > before {
 			idle = -1
 		}
 	}

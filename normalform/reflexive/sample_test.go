@@ -34,7 +34,7 @@ func TestSampleAtItsLimit(t *testing.T) {
 func TestChainIsNearUniform(t *testing.T) {
 	skipIfShort(t)
 	const h11 = 6
-	list, want := generate(t, 4, h11, h11, nil), 0.0
+	list, want := part(t, upToSeven, h11, h11), 0.0
 	for n, b := range list.levels[0] {
 		want += float64(n*len(b.keys)) / float64(list.Len())
 	}
@@ -62,7 +62,8 @@ func TestSampleSaysWhenItIsShort(t *testing.T) {
 }
 
 func TestSampleRefuses(t *testing.T) {
-	for _, c := range [][3]int{{0, 5, 5}, {37, 2, 9}, {1, 0, 3}, {1, 4, 3}, {1, 1, MaxSampleH11 + 1}, {MaxSampleSize + 1, 20, 20}} {
+	for _, c := range [][3]int{{0, 5, 5}, {37, 2, 9}, {1, 0, 3}, {1, 4, 3}, {1, 1, MaxSampleH11 + 1},
+		{MaxSampleSize + 1, 20, 20}} {
 		list, err := Sample(t.Context(), c[0], c[1], c[2], nil)
 		require.Error(t, err, c)
 		assert.Nil(t, list)

@@ -16,8 +16,8 @@ const (
 
 type lanes [maxWords]uint64
 
-// site is a lattice point outside a polytope, with the facets that it violates.
-type site struct {
+// exteriorPoint is a lattice point outside a polytope, with the facets that it violates.
+type exteriorPoint struct {
 	at     vec
 	beyond uint64
 }
@@ -35,7 +35,7 @@ type scanner struct {
 	enter, step, worsens [4]lanes
 
 	inside  []vec // without the origin
-	outside []site
+	outside []exteriorPoint
 }
 
 // scan fills inside with the points of P and outside with the other points of
@@ -122,7 +122,7 @@ func (s *scanner) record(at *vec, slack *lanes) {
 	}
 	switch {
 	case beyond != 0:
-		s.outside = append(s.outside, site{*at, beyond})
+		s.outside = append(s.outside, exteriorPoint{*at, beyond})
 	case at[0]|at[1]|at[2]|at[3] != 0:
 		s.inside = append(s.inside, *at)
 	}

@@ -34,16 +34,16 @@ var moves = [numMoves]move{
 }
 
 func (m *mover) grow() {
-	if m.survey.findNear(&m.parent) {
+	if m.cuts.findNear(&m.parent) {
 		m.addNear()
-		m.survey.findFar(5)
+		m.cuts.findFar(5)
 		m.addFar()
 	}
 }
 
 func (m *mover) growFar() {
-	if m.survey.findNear(&m.parent) {
-		m.survey.findFar(9)
+	if m.cuts.findNear(&m.parent) {
+		m.cuts.findFar(9)
 		m.addFar()
 	}
 }
@@ -97,7 +97,8 @@ func (w *walk) next(top int) (best *bucket, move int) {
 				}
 				r := moves[k].delay + n + max(h11-top, -6)/2 + 3
 				if k == 0 {
-					if r += h11 - top; h11 < top {
+					r += h11 - top
+					if h11 < top {
 						r = 0
 					}
 				}

@@ -18,8 +18,9 @@ func (m *mover) turnTo(side lattice.Side) bool { return side == lattice.N || m.p
 // offerBuilt offers the polytope that has m.built.vertices on the given side.
 func (m *mover) offerBuilt(side lattice.Side) {
 	b := &m.built
-	if reduce(b.dim, b.vertices); (side == lattice.N || b.turn()) && b.build(1) {
-		m.offer(&b.shape)
+	reduce(b.dim, b.vertices)
+	if (side == lattice.N || b.turn()) && b.build(1) {
+		m.offer(&b.dualPair)
 	}
 }
 
@@ -36,23 +37,23 @@ type closure struct {
 // whenever the origin is inside it.
 func (m *mover) enclose(side lattice.Side, height int32) {
 	p, c := &m.parent, &m.closure
-	if !m.turnTo(side) || !m.survey.findNear(p) || !c.scanner.scan(p.facets, p.vertices, 1) {
+	if !m.turnTo(side) || !m.cuts.findNear(p) || !c.scanner.scan(p.facets, p.vertices, 1) {
 		return
 	}
-	m.survey.findFar(height)
+	m.cuts.findFar(height)
 	// Taking long points first spares the hull most of those that are no vertex.
 	points := c.scanner.inside
 	slices.SortFunc(points, func(a, b vec) int { return cmp.Compare(b.Dot(&b), a.Dot(&a)) })
 
 	size := bitset.Words(len(points))
-	c.words, c.least = slices.Grow(c.words[:0], size*(len(m.survey.near)+len(m.survey.far))), c.least[:0]
-	for _, sites := range [2][]site{m.survey.near, m.survey.far} {
-		for i := range sites {
+	c.words, c.least = slices.Grow(c.words[:0], size*(len(m.cuts.near)+len(m.cuts.far))), c.least[:0]
+	for _, exterior := range [2][]exteriorPoint{m.cuts.near, m.cuts.far} {
+		for i := range exterior {
 			c.words = c.words[:len(c.words)+size]
 			cutOff := bitset.Set(c.words[len(c.words)-size:])
 			clear(cutOff)
 			for j := range points {
-				if sites[i].at.Dot(&points[j]) < -1 {
+				if exterior[i].at.Dot(&points[j]) < -1 {
 					cutOff.Add(j)
 				}
 			}
@@ -90,7 +91,8 @@ func (m *mover) coarsen(side lattice.Side) {
 				for j := range last {
 					c[j], digits = digits%prime, digits/prime
 				}
-				if c[last] = 1; slices.ContainsFunc(p.vertices, func(v vec) bool { return c.Dot(&v)%prime != 0 }) {
+				c[last] = 1
+				if slices.ContainsFunc(p.vertices, func(v vec) bool { return c.Dot(&v)%prime != 0 }) {
 					continue
 				}
 				m.built.vertices = m.built.vertices[:0]

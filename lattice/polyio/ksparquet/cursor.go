@@ -48,7 +48,8 @@ func newCursor(file *parquet.File, name string, depth int) (*cursor, error) {
 	if depth == 0 {
 		unsigned = append(unsigned, "INT(32,false)", "INT(64,false)")
 	}
-	if !column.Leaf() || column.MaxRepetitionLevel() != depth || !slices.Contains(append(signed, unsigned...), column.Type().String()) {
+	if !column.Leaf() || column.MaxRepetitionLevel() != depth ||
+		!slices.Contains(append(signed, unsigned...), column.Type().String()) {
 		if depth == 0 {
 			return nil, fmt.Errorf("the column %q does not hold integers", name)
 		}
@@ -120,7 +121,8 @@ func (c *cursor) peek() (*parquet.Value, error) {
 			c.page, c.source = page, page.Values()
 		}
 		n, err := c.source.ReadValues(c.buf[:])
-		if c.at, c.n = 0, n; errors.Is(err, io.EOF) || err == nil && n == 0 {
+		c.at, c.n = 0, n
+		if errors.Is(err, io.EOF) || err == nil && n == 0 {
 			c.release()
 		} else if err != nil {
 			return nil, err

@@ -43,7 +43,8 @@ func ReadFile(path string) iter.Seq2[polyio.Record, error] {
 				fail(row, err)
 				return
 			}
-			if rec.File, rec.Line = path, row; !yield(rec, nil) {
+			rec.File, rec.Line = path, row
+			if !yield(rec, nil) {
 				return
 			}
 		}
@@ -189,7 +190,8 @@ func (r *reader) points() ([]lattice.Point, error) {
 			return nil, errors.New("the vertices, one of them or a coordinate are missing")
 		}
 		if count > polyio.MaxPoints || len(r.coords) == polyio.MaxCoordinates || count == 1 && len(r.coords) == polyio.MaxDim {
-			return nil, fmt.Errorf("%w: more than %d points, %d coordinates each or %d in all", polyio.ErrLimit, polyio.MaxPoints, polyio.MaxDim, polyio.MaxCoordinates)
+			return nil, fmt.Errorf("%w: more than %d points, %d coordinates each or %d in all", polyio.ErrLimit, polyio.MaxPoints,
+				polyio.MaxDim, polyio.MaxCoordinates)
 		}
 		r.coords = append(r.coords, integer(v))
 		r.vertices.advance()

@@ -60,7 +60,8 @@ func read(tb testing.TB, data []byte) (records []polyio.Record, last error) {
 	require.NoError(tb, os.WriteFile(path, data, 0o600))
 	for rec, err := range ksparquet.ReadFile(path) {
 		require.NoError(tb, last)
-		if last = err; err == nil {
+		last = err
+		if err == nil {
 			records = append(records, rec)
 		}
 	}
@@ -79,7 +80,8 @@ func TestAgreesWithTheTextList(t *testing.T) {
 		}
 		want, rows = append(want, rec), append(rows, r)
 	}
-	got, err := read(t, encode(t, rows, parquet.MaxRowsPerRowGroup(1000), parquet.PageBufferSize(4096), parquet.Compression(&parquet.Zstd)))
+	got, err := read(t, encode(t, rows, parquet.MaxRowsPerRowGroup(1000), parquet.PageBufferSize(4096),
+		parquet.Compression(&parquet.Zstd)))
 	require.NoError(t, err)
 	require.Len(t, got, len(want))
 	for i, rec := range got {

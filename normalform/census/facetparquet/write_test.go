@@ -17,7 +17,8 @@ import (
 )
 
 func ExampleWrite() {
-	c, err := census.Take(context.Background(), polyio.Read(strings.NewReader("5 1 1 1 1 1\n8 1 1 2 2 2\n"), "weights", nil), nil)
+	c, err := census.Take(context.Background(), polyio.Read(strings.NewReader("5 1 1 1 1 1\n8 1 1 2 2 2\n"), "weights", nil),
+		nil)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -41,7 +41,9 @@ const (
 //
 // When ctx ends or a record is bad, the records before it are committed. When a
 // write fails, the store is as it was after the last commit.
-func (s *Store) Add(ctx context.Context, name string, records iter.Seq2[polyio.Record, error], opts *Options) (Shard, int64, error) {
+func (s *Store) Add(
+	ctx context.Context, name string, records iter.Seq2[polyio.Record, error], opts *Options,
+) (Shard, int64, error) {
 	var o Options
 	if opts != nil {
 		o = *opts

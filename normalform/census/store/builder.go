@@ -52,7 +52,8 @@ func (b *builder) add(e census.Entry, m mark) {
 			t = &tally{firstH11: h11}
 			b.tallies[key], b.bytes = t, b.bytes+len(key)+bytesPerTally
 		}
-		if gap := h.Polytopes - t.last; facet.Count == 1 {
+		gap := h.Polytopes - t.last
+		if facet.Count == 1 {
 			t.postings = appendNumbers(t.postings, 2*gap)
 		} else {
 			t.postings = appendNumbers(t.postings, 2*gap+1, int64(facet.Count))
@@ -80,7 +81,8 @@ func (b *builder) finish() []keyValue {
 		}
 		block = append(appendNumbers(block, int64(shared), int64(len(key)-shared)), key[shared:]...)
 		block = append(appendNumbers(block, t.firstH11, t.count, t.polytopes, int64(len(t.postings))), t.postings...)
-		if before = key; len(block) >= blockBytes || i == len(keys)-1 {
+		before = key
+		if len(block) >= blockBytes || i == len(keys)-1 {
 			// No form's key is the start of another's, so these sort as the forms do.
 			name := slices.Concat([]byte{blockKind}, []byte(key[:min(len(key), maxKeyPrefix)]), numberKey(len(values)))
 			values, block, before = append(values, keyValue{name, boltfile.Seal(block)}), nil, ""

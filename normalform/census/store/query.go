@@ -17,7 +17,9 @@ import (
 
 // stream yields the items of a query in batches. A batch is read under guard and
 // yielded outside it, so that a caller's panic is not taken for damage.
-func stream[T census.Facet | Occurrence](ctx context.Context, s *Store, start func(*bolt.Tx) (batches[T], error)) iter.Seq2[T, error] {
+func stream[T census.Facet | Occurrence](
+	ctx context.Context, s *Store, start func(*bolt.Tx) (batches[T], error),
+) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var next batches[T]
 		tx, err := s.file.DB.Begin(false)
@@ -68,7 +70,8 @@ func (s *Store) Facets(ctx context.Context) iter.Seq2[census.Facet, error] {
 		return func(batch []census.Facet) ([]census.Facet, bool, error) {
 			for len(batch) < facetsPerBatch && len(m.runs) > 0 {
 				f, err := m.next()
-				if batch = append(batch, f); err != nil {
+				batch = append(batch, f)
+				if err != nil {
 					return nil, false, err
 				}
 			}

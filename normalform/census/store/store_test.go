@@ -103,7 +103,8 @@ func (f fixture) holds(shards ...[]string) {
 	f.t.Helper()
 	var entries []census.Entry
 	for _, records := range shards {
-		entries = append(entries, testlist.Collect(f.t, census.Scan(f.t.Context(), testlist.Read(strings.Join(records, "")), nil))...)
+		entries = append(entries, testlist.Collect(f.t,
+			census.Scan(f.t.Context(), testlist.Read(strings.Join(records, "")), nil))...)
 	}
 	f.holdsEntries(entries, 1)
 }
@@ -176,7 +177,8 @@ func TestManyBlocks(t *testing.T) {
 			key := append(appendNumbers([]byte{1}, 2, int64(2*coordinates)), make([]byte, coordinates-2)...)
 			form, err := normalform.ParseKey(string(append(key, byte(x/128), byte(x%128))))
 			require.NoError(t, err)
-			e := census.Entry{Record: polyio.Record{Line: rng.IntN(1e6)}, H11: rng.IntN(500), Facets: []census.Multiplicity{{Form: form, Count: 1 + rng.IntN(300)}}}
+			e := census.Entry{Record: polyio.Record{Line: rng.IntN(1e6)}, H11: rng.IntN(500),
+				Facets: []census.Multiplicity{{Form: form, Count: 1 + rng.IntN(300)}}}
 			binary.BigEndian.PutUint64(e.ID[:], rng.Uint64N(30_000)*0x9e3779b97f4a7c15) // not unique
 			e = first(e)
 			b.add(e, mark{})
@@ -322,7 +324,8 @@ func TestMerge(t *testing.T) {
 
 func TestMergeOfOneListSplitByFilter(t *testing.T) {
 	all, list := newFixture(t), distinct(t, 0, 100)
-	for _, h11 := range []lattice.Range{lattice.Between(0, 8), lattice.Between(9, 499), lattice.Between(500, 600), lattice.Between(5, 20)} {
+	for _, h11 := range []lattice.Range{lattice.Between(0, 8), lattice.Between(9, 499), lattice.Between(500, 600),
+		lattice.Between(5, 20)} {
 		part := newFixture(t)
 		added, err := part.add("a", list, &Options{Options: census.Options{Filter: lattice.Filter{H11: h11}}, CommitEvery: 3})
 		require.NoError(t, err)

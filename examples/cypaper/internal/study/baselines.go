@@ -33,24 +33,30 @@ func (s *study) baselines(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	mlp, err := baseline.MLP(ctx, train, &baseline.Options{Steps: eql.PaperOptions().Steps / s.thin, Seed: s.Seed, Workers: s.Workers})
+	mlp, err := baseline.MLP(ctx, train,
+		&baseline.Options{Steps: eql.PaperOptions().Steps / s.thin, Seed: s.Seed, Workers: s.Workers})
 	if err != nil {
 		return err
 	}
-	s.means("Table 3", fmt.Sprintf("An ordinary network on the 22 features, trained on %s facets of each h11 from 6 to 11. Its MAPE on the others of that "+
-		"range is %s (the paper: 6.304).", whole(perH11), decimal(score(mlp, test).MAPE, 3)), mlp, data, lastSeen+1, table3)
-	s.errorHistograms("Figure 5", "The errors of that network. In the paper they drift to the left as h11 grows.", mlp, data, 40)
+	s.means("Table 3", fmt.Sprintf("An ordinary network on the 22 features, trained on %s facets of each h11 from 6 to 11. "+
+		"Its MAPE on the others of that range is %s (the paper: 6.304).", whole(perH11), decimal(score(mlp, test).MAPE, 3)), mlp,
+		data, lastSeen+1, table3)
+	s.errorHistograms("Figure 5", "The errors of that network. In the paper they drift to the left as h11 grows.", mlp, data,
+		40)
 	return nil
 }
 
 func (s *study) labels() {
-	t := s.Section.Add("Table 1", "Labelled facets. Ours are Facetwork's stored data set: every facet up to h11 = 11, and some at each later h11, "+
-		"of which none is dropped for being hard. Those come from a sample of polytopes, so they are no uniform sample of the new facets, and where the "+
-		"last column says so, their h11 may be lower than stated, though never under 12. The paper labels those that TOPCOM could finish, so from h11 = 13 its test sets lean to small counts.",
-		"h11", "Facets, paper", "Labelled, paper", "Labelled, ours", "Of these, estimated", "Largest standard error of ln N", "First h11 only bounded")
+	t := s.Section.Add("Table 1", "Labelled facets. Ours are Facetwork's stored data set: every facet up to h11 = 11, and "+
+		"some at each later h11, of which none is dropped for being hard. Those come from a sample of polytopes, so they are "+
+		"no uniform sample of the new facets, and where the last column says so, their h11 may be lower than stated, though "+
+		"never under 12. The paper labels those that TOPCOM could finish, so from h11 = 13 its test sets lean to small counts.",
+		"h11", "Facets, paper", "Labelled, paper", "Labelled, ours", "Of these, estimated", "Largest standard error of ln N",
+		"First h11 only bounded")
 	var early features.Bin
 	row := func(name string, paper [2]int, b features.Bin) {
-		t.Row(name, whole(paper[0]), whole(paper[1]), whole(b.Facets), whole(b.Sampled), decimal(b.MaxStdErr, 3), whole(b.H11Bounds))
+		t.Row(name, whole(paper[0]), whole(paper[1]), whole(b.Facets), whole(b.Sampled), decimal(b.MaxStdErr, 3),
+			whole(b.H11Bounds))
 	}
 	for _, b := range features.Summarise(s.facets) {
 		if b.FirstH11 > lastSeen {
@@ -58,7 +64,8 @@ func (s *study) labels() {
 			continue
 		}
 		early.Facets, early.Sampled, early.H11Bounds = early.Facets+b.Facets, early.Sampled+b.Sampled, early.H11Bounds+b.H11Bounds
-		if early.MaxStdErr = max(early.MaxStdErr, b.MaxStdErr); b.FirstH11 == lastSeen {
+		early.MaxStdErr = max(early.MaxStdErr, b.MaxStdErr)
+		if b.FirstH11 == lastSeen {
 			row("1 to 11", [2]int{142_257, 142_257}, early)
 		}
 	}
@@ -76,7 +83,8 @@ func newFacet(vertices ...lattice.Point) (features.Facet, error) {
 
 // example works through the facet of the paper's equation 10.
 func (s *study) example(ctx context.Context) error {
-	f, err := newFacet([]lattice.Point{{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1}, {3, 2, -2, 0}, {0, 1, 0, 1}}...)
+	f, err := newFacet([]lattice.Point{{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1},
+		{3, 2, -2, 0}, {0, 1, 0, 1}}...)
 	if err != nil {
 		return err
 	}
@@ -93,8 +101,9 @@ func (s *study) example(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t := s.Section.Add("Equation 11", fmt.Sprintf("The features of the paper's example, which has exactly N = %v, so ln N = %.2f. Those named seed depend on "+
-		"a choice of triangulation; ours is the placing triangulation of the normal form.", sample.Label.Count, sample.Label.Ln), "Feature", "Paper", "Ours")
+	t := s.Section.Add("Equation 11", fmt.Sprintf("The features of the paper's example, which has exactly N = %v, so ln N "+
+		"= %.2f. Those named seed depend on a choice of triangulation; ours is the placing triangulation of the normal form.",
+		sample.Label.Count, sample.Label.Ln), "Feature", "Paper", "Ours")
 	for i, name := range set.Names() {
 		t.Row(fmt.Sprintf("x%d %s", i, name), decimal(equation11[i], 0), decimal(x[i], 0))
 	}
@@ -108,13 +117,15 @@ func (s *study) classical(ctx context.Context, tuples *eql.Data) error {
 		return err
 	}
 	options := &baseline.Options{Seed: s.Seed, Workers: s.Workers}
-	t := s.Section.Add("Section 4.2", "MAPE of the learners that the paper tries first, on the numbers of points, interior points, boundary points and "+
-		"vertices, trained on 60% of the facets with h11 from 5 to 10. It gives no figures, and says that CART fits well and extrapolates badly.",
+	t := s.Section.Add("Section 4.2", "MAPE of the learners that the paper tries first, on the numbers of points, interior "+
+		"points, boundary points and vertices, trained on 60% of the facets with h11 from 5 to 10. It gives no figures, and "+
+		"says that CART fits well and extrapolates badly.",
 		"Learner", "Test", "h11 = 11", "12", "13", "14", "15")
 	for _, learner := range []struct {
 		name  string
 		learn baseline.Learner
-	}{{"LDA", baseline.LDA}, {"k-nearest neighbours", baseline.KNN}, {"CART", baseline.CART}, {"Naive Bayes", baseline.NaiveBayes}} {
+	}{{"LDA", baseline.LDA}, {"k-nearest neighbours", baseline.KNN}, {"CART", baseline.CART}, {"Naive Bayes",
+		baseline.NaiveBayes}} {
 		model, err := learner.learn(ctx, train, options)
 		if err != nil {
 			return err
@@ -130,9 +141,11 @@ func (s *study) classical(ctx context.Context, tuples *eql.Data) error {
 	if err != nil {
 		return err
 	}
-	s.means("Table 2", fmt.Sprintf("ExtraTrees on the same rows. Its MAPE is %s on them (the paper: 5.723) and %s on the other 40%% (5.821). "+
-		"It never predicts over %s (12.467), and its largest label is %s (12.595).", decimal(score(trees, train).MAPE, 3), decimal(score(trees, test).MAPE, 3),
-		decimal(slices.Max(each(tuples.X, byTuple{trees, map[[4]float64]float64{}}.Predict)), 3), decimal(slices.Max(train.Y), 3)), trees, tuples, lastSeen, table2)
+	s.means("Table 2", fmt.Sprintf("ExtraTrees on the same rows. Its MAPE is %s on them (the paper: 5.723) and %s on the "+
+		"other 40%% (5.821). It never predicts over %s (12.467), and its largest label is %s (12.595).",
+		decimal(score(trees, train).MAPE, 3), decimal(score(trees, test).MAPE, 3),
+		decimal(slices.Max(each(tuples.X, byTuple{trees, map[[4]float64]float64{}}.Predict)), 3), decimal(slices.Max(train.Y), 3)),
+		trees, tuples, lastSeen, table2)
 	return nil
 }
 
@@ -153,9 +166,11 @@ func (m byTuple) Predict(x []float64) float64 {
 
 // means adds a table in the shape of the paper's Tables 2 and 3.
 func (s *study) means(name, caption string, model eql.Predictor, data *eql.Data, from int, paper map[int][]float64) {
-	t := s.Section.Add(name, caption, "h11", "MAPE, paper", "ours", "Mean ln N, paper", "ours", "Predicted mean, paper", "ours", "Left out of MAPE")
+	t := s.Section.Add(name, caption, "h11", "MAPE, paper", "ours", "Mean ln N, paper", "ours", "Predicted mean, paper", "ours",
+		"Left out of MAPE")
 	for h11 := from; h11 <= lastLabelled; h11++ {
 		e, p := score(model, within(data, h11, h11)), paper[h11]
-		t.Row(fmt.Sprint(h11), printed(p, 0, 3), decimal(e.MAPE, 3), printed(p, 1, 3), decimal(e.MeanActual, 3), printed(p, 2, 3), decimal(e.MeanPredicted, 3), whole(e.Zeros))
+		t.Row(fmt.Sprint(h11), printed(p, 0, 3), decimal(e.MAPE, 3), printed(p, 1, 3), decimal(e.MeanActual, 3), printed(p, 2, 3),
+			decimal(e.MeanPredicted, 3), whole(e.Zeros))
 	}
 }

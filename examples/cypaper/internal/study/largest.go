@@ -8,9 +8,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/estimate/learned"
 	"github.com/facetwork/facetwork/features"
-	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/normalform"
 )
@@ -60,10 +60,12 @@ func (s *study) largestFacets(ctx context.Context, p *lattice.Polytope) ([]float
 	if err != nil {
 		return nil, err
 	}
-	t := s.Section.Add("Equation 16", fmt.Sprintf("ln N of the four distinct facets. All are far outside the training range. The bound is proven, and is on "+
-		"the fine regular triangulations, which the paper says it predicts: C(4V − 1, n − 1) for volume V and n points. Facetwork's model and the sampled "+
-		"label are given for facets of up to %d points.", learned.MaxPoints),
-		"Facet", "Times", "Points triangulated", "Paper", "Its network retrained, five seeds", "Facetwork's model", "Sampled", "Upper bound")
+	t := s.Section.Add("Equation 16", fmt.Sprintf("ln N of the four distinct facets. All are far outside the training "+
+		"range. The bound is proven, and is on the fine regular triangulations, which the paper says it predicts: it counts "+
+		"their possible GKZ vectors. Facetwork's model and the sampled label are given for facets of up to %d points.",
+		learned.MaxPoints),
+		"Facet", "Times", "Points triangulated", "Paper", "Its network retrained, five seeds", "Facetwork's model", "Sampled",
+		"Upper bound")
 	products, found := make([]float64, len(s.networks)), 0
 	for i, paper := range facets491 {
 		f, err := newFacet(e1, e2, paper.u, paper.v)
@@ -84,11 +86,12 @@ func (s *study) largestFacets(ctx context.Context, p *lattice.Polytope) ([]float
 		if err != nil {
 			return nil, err
 		}
-		bound, err := lnGKZBound(ctx, f.Form, m.Boundary)
+		bound, err := lnGKZBound(ctx, f.Form)
 		if err != nil {
 			return nil, err
 		}
-		t.Row(fmt.Sprint("F", i+1), whole(times), whole(m.Boundary), decimal(paper.ln, 1)+" ± "+decimal(paper.error, 1), spread(predicted, 1),
+		t.Row(fmt.Sprint("F", i+1), whole(times), whole(m.Boundary), decimal(paper.ln, 1)+" ± "+decimal(paper.error, 1),
+			spread(predicted, 1),
 			own, sampled, decimal(math.Ceil(10*bound)/10, 1))
 	}
 	if found != len(forms) {
@@ -106,23 +109,27 @@ func (s *study) reachable(ctx context.Context, f features.Facet, m features.Meas
 	if err != nil {
 		return "", "", err
 	}
-	if own = decimal(p.Ln, 2); p.Extrapolated {
+	own = decimal(p.Ln, 2)
+	if p.Extrapolated {
 		own += " (extrapolated)"
 	}
-	sample, err := features.NewSample(ctx, f, &features.Options{Budget: 100_000, Width: features.DefaultWidth / min(s.thin, 4), Seed: s.Seed})
+	sample, err := features.NewSample(ctx, f,
+		&features.Options{Budget: 100_000, Width: features.DefaultWidth / min(s.thin, 4), Seed: s.Seed})
 	return own, decimal(sample.Label.Ln, 2) + " ± " + decimal(sample.Label.StdErr, 2), err
 }
 
-// lnGKZBound counts the vectors of n positive integers that sum to four times
-// the volume of a 3-polytope.
-func lnGKZBound(ctx context.Context, facet normalform.Form, n int) (float64, error) {
+// lnGKZBound bounds the fine regular triangulations of a facet's 2-skeleton.
+func lnGKZBound(ctx context.Context, facet normalform.Form) (float64, error) {
 	p, err := facet.Polytope()
 	if err != nil {
 		return 0, err
 	}
-	volume, err := p.Volume(ctx)
+	bound, err := estimate.GKZBound(ctx, p, 2)
 	if err != nil {
 		return 0, err
 	}
-	return exact.FromBig(new(big.Int).Binomial(4*volume.Int64()-1, int64(n-1))).Log10() * math.Ln10, nil
+	var mantissa big.Float
+	exponent := new(big.Float).SetInt(bound).MantExp(&mantissa)
+	fraction, _ := mantissa.Float64()
+	return math.Log(fraction) + float64(exponent)*math.Ln2, nil
 }

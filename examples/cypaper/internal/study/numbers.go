@@ -39,7 +39,8 @@ func within(d *eql.Data, from, to int) *eql.Data {
 // score is eql.Score, with measures that are NaN where there are no rows.
 func score(model eql.Predictor, d *eql.Data) eql.Errors {
 	e, err := eql.Score(model, d)
-	if nan := math.NaN(); err != nil {
+	nan := math.NaN()
+	if err != nil {
 		return eql.Errors{MAPE: nan, MSE: nan, Max: nan, MeanActual: nan, MeanPredicted: nan}
 	}
 	return e

@@ -1,11 +1,17 @@
 package study
 
+import (
+	_ "embed" // for the formulas
+	"encoding/json"
+)
+
 // What Altman, Carifio, Halverson and Nelson print, by h11 unless said otherwise.
 var (
 	// table1 has the facets that first appear at an h11, and how many were triangulated.
 	table1 = map[int][2]int{12: {92_178, 92_162}, 13: {132_153, 108_494}, 14: {180_034, 124_700}, 15: {236_476, 3_907}}
 	// table2 and table3 have the MAPE, the actual mean and the predicted mean.
-	table2 = map[int][]float64{11: {6.566, 9.582, 9.189}, 12: {9.065, 10.882, 9.903}, 13: {11.566, 11.755, 10.067}, 14: {17.403, 12.638, 10.179}}
+	table2 = map[int][]float64{11: {6.566, 9.582, 9.189}, 12: {9.065, 10.882, 9.903}, 13: {11.566, 11.755, 10.067},
+		14: {17.403, 12.638, 10.179}}
 	table3 = map[int][]float64{12: {5.904, 10.882, 10.324}, 13: {6.550, 11.755, 10.753}, 14: {10.915, 12.638, 11.094}}
 	// table5 has the same, with the MAPE taken from Table 4.
 	table5 = map[int][]float64{12: {4.393, 10.733, 10.722}, 13: {4.490, 11.755, 11.591}, 14: {4.416, 12.638, 12.492}}
@@ -55,5 +61,17 @@ var table6 = map[int][]float64{
 	30: {1, 2.074, 0.146},
 }
 
-// kreuzerSkarke is their count of the reflexive 4-polytopes with h11 = 1, 2 and so on.
-var kreuzerSkarke = []int{5, 36, 244, 1197, 4990, 17_101, 50_376, 128_165, 285_929, 568_078, 1_022_264}
+// The coefficients of the formulas that the paper prints, each as a [quadratic].
+var (
+	//go:embed figure8.json
+	figure8Text []byte
+	//go:embed figure12.json
+	figure12Text []byte
+
+	figure8, figure12 = parseQuadratic(figure8Text), parseQuadratic(figure12Text)
+)
+
+func parseQuadratic(text []byte) (q quadratic) {
+	_ = json.Unmarshal(text, &q) // a test reads both formulas
+	return q
+}

@@ -105,19 +105,23 @@ func (s *study) formulas(figure int, n network, paper quadratic, remark string) 
 		}
 	}
 	name := fmt.Sprint("Figure ", figure)
-	s.Section.Add(name, "The formula of our network with the first seed; the prediction is its positive part. The variables are "+
+	s.Section.Add(name, "The formula of our network with the first seed; the prediction is its positive part. The "+
+		"variables are "+
 		strings.Join(legend, ", ")+".").Formula = ours.String()
-	s.Section.Add(name+", as printed", fmt.Sprintf("The paper's formula. On our training rows its MAPE is %s, and that of ours %s. %s",
-		decimal(score(paper, n.train).MAPE, 1), decimal(score(ours, n.train).MAPE, 1), remark)).Formula = paper.String()
+	s.Section.Add(name+", as printed",
+		fmt.Sprintf("The paper's formula. On our training rows its MAPE is %s, and that of ours %s. %s",
+			decimal(score(paper, n.train).MAPE, 1), decimal(score(ours, n.train).MAPE, 1), remark)).Formula = paper.String()
 
 	ourHeat, ourHottest := ours.heat(means)
 	paperHeat, paperHottest := paper.heat(means)
 	known := slices.DeleteFunc(slices.Concat(slices.Concat(ourHeat, paperHeat)...), math.IsNaN)
 	high := math.Ceil(slices.Max(known))
 	low := max(high-7, math.Floor(slices.Min(known)))
-	s.Figure(fmt.Sprint("Figure ", figure+1), fmt.Sprintf("The size of each coefficient c once every variable is scaled to mean 1, by the means "+
-		"of our training rows. The top row holds the constant and the linear terms, and grey is a term that is 0. Apart from the constant, the "+
-		"largest term is %s in the paper's formula and %s in ours.", paperHottest, ourHottest), 12,
-		chart.Heat("The paper's formula", paperHeat, low, high), chart.Heat("Ours", ourHeat, low, high), chart.HeatScale("log10 |c|", low, high))
+	s.Figure(fmt.Sprint("Figure ", figure+1), fmt.Sprintf("The size of each coefficient c once every variable is scaled to "+
+		"mean 1, by the means of our training rows. The top row holds the constant and the linear terms, and grey is a term "+
+		"that is 0. Apart from the constant, the largest term is %s in the paper's formula and %s in ours.", paperHottest,
+		ourHottest), 12,
+		chart.Heat("The paper's formula", paperHeat, low, high), chart.Heat("Ours", ourHeat, low, high),
+		chart.HeatScale("log10 |c|", low, high))
 	return nil
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/facetwork/facetwork/examples/internal/chart"
 	"github.com/facetwork/facetwork/examples/internal/page"
 	"github.com/facetwork/facetwork/features"
-	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/normalform"
@@ -43,12 +42,12 @@ type sizedFacet struct {
 
 func (f sizedFacet) points() int { return len(f.config.Points()) }
 
-const sizeCaption = "The paper applies its network to facets of hundreds of points, and could test it only on small ones. Here ln " +
-	"N is sampled by annealed flips, which like the paper's TOPCOM runs count the fine triangulations that flips " +
-	"connect to a regular one. The facets are drawn from random polytopes with h11 from 16 to 40, and from the " +
-	"Fermat simplices and their duals, which give the largest. Their first h11 is the least among those " +
-	"polytopes. None is in a training set. A facet with N = 1, or whose walks did not mix, is left out. " +
-	"The network is the paper's, retrained: the median of five seeds."
+const sizeCaption = "The paper applies its network to facets of hundreds of points, and could test it only on small " +
+	"ones. Here ln N is sampled by annealed flips, which like the paper's TOPCOM runs count the fine triangulations that " +
+	"flips connect to a regular one. The facets are drawn from random polytopes with h11 from 16 to 40, and from the " +
+	"Fermat simplices and their duals, which give the largest. Their first h11 is the least among those polytopes. None is " +
+	"in a training set. A facet with N = 1, or whose walks did not mix, is left out. The network is the paper's, " +
+	"retrained: the median of five seeds."
 
 // bySize tests the learned formulas as far as counts can be sampled.
 func (s *study) bySize(ctx context.Context) error {
@@ -63,7 +62,7 @@ func (s *study) bySize(ctx context.Context) error {
 		outside := func(f sizedFacet) bool { return f.points() < band.from || f.points() > band.to }
 		facets := slices.DeleteFunc(slices.Clone(pool), outside)
 		drawn := min(len(facets), max(band.facets/s.thin, 2))
-		err := parallel.For(ctx, s.Workers, drawn, func(_, i int) error { return s.measure(ctx, &facets[i]) })
+		err := s.forEach(ctx, drawn, func(i int) error { return s.measure(ctx, &facets[i]) })
 		if err != nil {
 			return err
 		}

@@ -8,19 +8,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/facetwork/facetwork/eql"
 	"github.com/facetwork/facetwork/examples/internal/chart"
 	"github.com/facetwork/facetwork/examples/internal/page"
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/features/dataset"
+	"github.com/facetwork/facetwork/normalform/reflexive"
 )
 
 // The default and the limits of Options.MaxH11.
 const (
 	DefaultMaxH11  = 8
 	LeastMaxH11    = 4
-	GreatestMaxH11 = lastSeen
+	GreatestMaxH11 = reflexive.MaxCheckedH11
 )
 
 const (
@@ -62,12 +66,12 @@ func Run(ctx context.Context, opts *Options) (*page.Report, error) {
 	}
 	s.MaxH11, s.thin = cmp.Or(s.MaxH11, DefaultMaxH11), cmp.Or(s.thin, 1)
 	s.Report.Title = "Triangulation counts with equation learners, recomputed"
-	s.Report.Introduction = fmt.Sprintf("The tables and figures of Altman, Carifio, Halverson and Nelson, “Estimating Calabi-Yau Hypersurface "+
-		"and Triangulation Counts with Equation Learners”, under the paper's numbers, recomputed by Facetwork with seed %d. "+
-		"A facet's label N is its number of fine triangulations, regular or not, and its h11 is the least of a polytope that has it. "+
-		"MAPE is the mean absolute error of ln N in per cent, without the facets that have N = 1. The product of a polytope's labels "+
-		"is an upper bound on its fine regular star triangulations (FRSTs), and not their number. "+
-		"The paper's plots are known here only from its text, which the captions summarise.", s.Seed)
+	s.Report.Introduction = fmt.Sprintf("The tables and figures of Altman, Carifio, Halverson and Nelson, “Estimating "+
+		"Calabi-Yau Hypersurface and Triangulation Counts with Equation Learners”, under the paper's numbers, recomputed by "+
+		"Facetwork with seed %d. A facet's label N is its number of fine triangulations, regular or not, and its h11 is the "+
+		"least of a polytope that has it. MAPE is the mean absolute error of ln N in per cent, without the facets that have N "+
+		"= 1. The product of a polytope's labels is an upper bound on its fine regular star triangulations (FRSTs), and not "+
+		"their number. The paper's plots are known here only from its text, which the captions summarise.", s.Seed)
 	return &s.Report, s.run(ctx)
 }
 
@@ -102,5 +106,16 @@ func (s *study) errorHistograms(name, caption string, model eql.Predictor, data 
 		}
 		panels = append(panels, chart.Histogram(fmt.Sprint("h11 = ", h11), "error of ln N, %", percent, -limit, limit, 40, false))
 	}
-	s.Figure(name, caption+" A negative error is a prediction that is too low. The outermost bars hold all errors beyond them.", 6.5, panels...)
+	s.Figure(name, caption+" A negative error is a prediction that is too low. The outermost bars hold all errors beyond them.",
+		6.5, panels...)
+}
+
+// forEach calls do with each of n indices, on so many workers, until one fails.
+func (s *study) forEach(ctx context.Context, n int, do func(i int) error) error {
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(s.Workers, runtime.GOMAXPROCS(0)))
+	for i := 0; i < n && running.Err() == nil; i++ {
+		group.Go(func() error { return do(i) })
+	}
+	return cmp.Or(group.Wait(), context.Cause(ctx))
 }

@@ -31,7 +31,8 @@ func TestHasEveryTableAndFigure(t *testing.T) {
 		assert.NotEmpty(t, items[fmt.Sprint("Table ", i)].Rows)
 	}
 	for i := 1; i <= 13; i++ {
-		if item := items[fmt.Sprint("Figure ", i)]; i == 8 || i == 12 {
+		item := items[fmt.Sprint("Figure ", i)]
+		if i == 8 || i == 12 {
 			assert.NotEmpty(t, item.Formula)
 		} else {
 			_, err := png.Decode(bytes.NewReader(item.PNG))
@@ -39,6 +40,7 @@ func TestHasEveryTableAndFigure(t *testing.T) {
 		}
 	}
 	assert.Equal(t, []string{"Polytopes", "473,800,776", "1,482"}, items["Section 3.3"].Rows[0])
+	assert.Equal(t, []string{"4", "1,197", "1,197", "-", "299", "421"}, items["Table 1, facets"].Rows[3])
 	assert.Contains(t, items["Equation 11"].Caption, "N = 391,")
 	assert.Contains(t, items["Equation 17"].Caption, "to 880.69")
 	assert.Equal(t, "354.70 to 880.69", items["The final sum"].Rows[0][3])
@@ -67,6 +69,7 @@ func TestKeepsFinishedSections(t *testing.T) {
 
 func TestPrintedFormulaMissesItsOwnExample(t *testing.T) {
 	assert.InDelta(t, 173.9, figure8.Predict(equation11), 0.05)
+	assert.Len(t, figure12, 8)
 }
 
 func TestExpandedNetworkPredictsTheSame(t *testing.T) {

@@ -23,17 +23,17 @@ const (
 	publishedLow, publishedHigh = 276, 296
 )
 
-const sumCaption = "This polytope dominates the sum over the whole list, in the paper and in the published bounds. All figures " +
-	"are log10. The published upper bound on FRSTs is by Demirtas, McAllister and Rios-Tascon (arXiv:2008.01730), " +
-	"and the others by MacFadden, Orevkov and Stepniczka (arXiv:2602.16909). Theirs count 2-face triangulations " +
-	"up to automorphism, which here differs by at most a factor of 2."
+const sumCaption = "This polytope dominates the sum over the whole list, in the paper and in the published bounds. All " +
+	"figures are log10. The published upper bound on FRSTs is by Demirtas, McAllister and Rios-Tascon (arXiv:2008.01730), " +
+	"and the others by MacFadden, Orevkov and Stepniczka (arXiv:2602.16909). Theirs count 2-face triangulations up to " +
+	"automorphism, which here differs by at most a factor of 2."
 
-const claimCaption = "The paper's headline against what can be proved. It gives 10^(%s) as the number of FRSTs of this polytope, " +
-	"and so of the whole list. That is impossible: a regular triangulation is fixed by its GKZ vector, and " +
-	"counting those vectors, with a construction for the lower end, puts log10 of the number at %s. The paper's " +
-	"value is too large by at least %s orders of magnitude. Nor is it right as a product over the facets, since " +
-	"three of its factors exceed their own bounds in the table of equation 16. A quadratic fitted to facets of at " +
-	"most %d points says nothing about facets of hundreds."
+const claimCaption = "The paper's headline against what can be proved. It gives 10^(%s) as the number of FRSTs of this " +
+	"polytope, and so of the whole list. That is impossible: a regular triangulation is fixed by its GKZ vector, and " +
+	"counting those vectors, with a construction for the lower end, puts log10 of the number at %s. The paper's value is " +
+	"too large by at least %s orders of magnitude. Nor is it right as a product over the facets, since three of its " +
+	"factors exceed their own bounds in the table of equation 16. A quadratic fitted to facets of at most %d points says " +
+	"nothing about facets of hundreds."
 
 // finalSum puts our figures for the largest polytope beside the paper's and the
 // published bounds. products are log10 of the facet product by the paper's networks.

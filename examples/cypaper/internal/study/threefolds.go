@@ -12,7 +12,6 @@ import (
 	"github.com/facetwork/facetwork/features"
 	"github.com/facetwork/facetwork/normalform"
 	"github.com/facetwork/facetwork/normalform/census"
-	"github.com/facetwork/facetwork/normalform/reflexive"
 )
 
 // lastH11In3D is the largest h11 of a reflexive 3-polytope.
@@ -20,20 +19,10 @@ const lastH11In3D = 35
 
 // threefolds covers the paper's section 5.
 func (s *study) threefolds(ctx context.Context) error {
-	list, err := reflexive.Generate(ctx, 3, 1, lastH11In3D, &reflexive.Options{Workers: s.Workers})
+	var entries []census.Entry
+	c, err := s.takeCensus(ctx, 3, lastH11In3D, func(entry census.Entry) { entries = append(entries, entry) })
 	if err != nil {
 		return err
-	}
-	var c census.Census
-	var entries []census.Entry
-	for entry, err := range s.scan(ctx, list) {
-		if err == nil {
-			_, err = c.Add(entry)
-		}
-		if err != nil {
-			return err
-		}
-		entries = append(entries, entry)
 	}
 	s.polygonCensus(c.Summary())
 
@@ -43,7 +32,8 @@ func (s *study) threefolds(ctx context.Context) error {
 	}
 	networks, err := s.train(ctx, seeds, func(n *network, o *eql.Options) error {
 		n.train = within(data, 4, lastSeen)
-		o.Layers[0].Units = []eql.Group{{Unit: eql.Identity, Count: 7}, {Unit: eql.Square, Count: 8}, {Unit: eql.Product, Count: 15}}
+		o.Layers[0].Units = []eql.Group{{Unit: eql.Identity, Count: 7}, {Unit: eql.Square, Count: 8},
+			{Unit: eql.Product, Count: 15}}
 		return nil
 	})
 	if err != nil {
@@ -77,17 +67,20 @@ func (s *study) polygonCensus(sum census.Summary) {
 	}
 	left := chart.Lines("New facets", "polygons", facets, paper)
 	left.Legend.Left = false
-	s.Figure("Figure 10", fmt.Sprintf("All %s reflexive 3-polytopes (the paper: 4,319), generated in this run, have %s distinct facets (344). Here h11 is the "+
-		"number of lattice points less 4. By that definition, the paper's own, %s facets first appear at h11 ≥ 12. The paper says 243, and its Table 6 has "+
-		"other bins.", whole(sum.Polytopes), whole(sum.Unique), whole(later)), 8, left, chart.Lines("Polytopes", "polytopes", polytopes))
+	s.Figure("Figure 10", fmt.Sprintf("All %s reflexive 3-polytopes (the paper: 4,319), generated in this run, have %s "+
+		"distinct facets (344). Here h11 is the number of lattice points less 4. By that definition, the paper's own, %s "+
+		"facets first appear at h11 ≥ 12. The paper says 243, and its Table 6 has other bins.", whole(sum.Polytopes),
+		whole(sum.Unique), whole(later)), 8, left, chart.Lines("Polytopes", "polytopes", polytopes))
 	s.Headline("Distinct facets of reflexive 3-polytopes", "344", whole(sum.Unique))
 }
 
 func (s *study) polygonErrors(networks []network, data *eql.Data, own eql.Predictor, ownData *eql.Data) {
-	t := s.Section.Add("Table 6", "Errors on polygons, all of which have exact labels here; the paper has 328. Its network is trained on h11 = 4 to 11 with "+
-		"the paper's 7 features, and its figures are the median and range of five seeds. The paper says only that its units are linear and quadratic; "+
-		"ours are 7 identities, 8 squares and 15 products. Rows up to h11 = 11 are training errors. The last column is the model of the next section.",
-		"h11", "Polygons, paper", "ours", "MAPE, paper", "its network retrained", "MSE, paper", "retrained", "MAPE, Facetwork's model")
+	t := s.Section.Add("Table 6", "Errors on polygons, all of which have exact labels here; the paper has 328. Its network "+
+		"is trained on h11 = 4 to 11 with the paper's 7 features, and its figures are the median and range of five seeds. The "+
+		"paper says only that its units are linear and quadratic; ours are 7 identities, 8 squares and 15 products. Rows up "+
+		"to h11 = 11 are training errors. The last column is the model of the next section.",
+		"h11", "Polygons, paper", "ours", "MAPE, paper", "its network retrained", "MSE, paper", "retrained",
+		"MAPE, Facetwork's model")
 	row := func(name string, from, to int, paper []float64) []string {
 		part := within(data, from, to)
 		t.Row(name, printed(paper, 0, 0), whole(len(part.Y)),
@@ -133,7 +126,8 @@ func (s *study) facetProducts(entries []census.Entry, sources map[string][]float
 		}
 		curves = append(curves, curve)
 	}
-	s.Figure("Figure 11", "The mean of log10 of the facet product, which the paper calls the number of FRSTs, by exact labels and by both models "+
-		"(the network with the first seed). The paper's known values end at h11 = 30, and it reports good agreement up to there.", 9,
+	s.Figure("Figure 11", "The mean of log10 of the facet product, which the paper calls the number of FRSTs, by exact "+
+		"labels and by both models (the network with the first seed). The paper's known values end at h11 = 30, and it "+
+		"reports good agreement up to there.", 9,
 		chart.Lines("Facet products of reflexive 3-polytopes", "mean log10", curves...))
 }

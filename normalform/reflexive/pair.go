@@ -7,9 +7,9 @@ import (
 	"github.com/facetwork/facetwork/lattice"
 )
 
-// shape is a reflexive polytope, as its boundary lattice points and the
+// dualPair is a reflexive polytope and its dual, as its boundary lattice points and the
 // vertices of its dual. Its buffers are reused from one polytope to the next.
-type shape struct {
+type dualPair struct {
 	dim            int
 	points, facets []vec
 	// on holds the facets through each point, once touch has run.
@@ -20,7 +20,7 @@ type shape struct {
 	sums   []uint64
 }
 
-func (s *shape) touch() {
+func (s *dualPair) touch() {
 	s.on = s.on[:0]
 	for i := range s.points {
 		p, on := s.points[i], uint64(0)
@@ -34,7 +34,7 @@ func (s *shape) touch() {
 // divisors returns the two terms of Batyrev's formula. A point interior to a
 // facet misses the hypersurface, and one interior to a ridge cuts it in as many
 // pieces as the dual edge is long.
-func (s *shape) divisors() (toric, extra int) {
+func (s *dualPair) divisors() (toric, extra int) {
 	toric = len(s.points) - s.dim
 	for _, on := range s.on {
 		switch bits.OnesCount64(on) {
@@ -48,8 +48,8 @@ func (s *shape) divisors() (toric, extra int) {
 	return toric, extra
 }
 
-// h11 takes the shape for the N polytope, as lattice.Hodge defines it.
-func (s *shape) h11() int {
+// h11 takes the pair for the N polytope, as lattice.Hodge defines it.
+func (s *dualPair) h11() int {
 	if s.dim < 4 {
 		return len(s.points) - s.dim
 	}
@@ -58,7 +58,7 @@ func (s *shape) h11() int {
 }
 
 // isVertex reports whether no other point lies on all the facets of point i.
-func (s *shape) isVertex(i int) bool {
+func (s *dualPair) isVertex(i int) bool {
 	on, n := s.on[i], 0
 	for _, other := range s.on {
 		if on&^other == 0 {
@@ -68,7 +68,7 @@ func (s *shape) isVertex(i int) bool {
 	return n == 1
 }
 
-func (s *shape) appendVertices(dst []vec) []vec {
+func (s *dualPair) appendVertices(dst []vec) []vec {
 	for i := range s.points {
 		if s.isVertex(i) {
 			dst = append(dst, s.points[i])
@@ -87,7 +87,7 @@ func (s *shape) appendVertices(dst []vec) []vec {
 // what is invariant in the integers is so modulo 2^64.
 //
 // Keys are stored in checkpoints and fix the order of lists: do not change them.
-func (s *shape) key() uint64 {
+func (s *dualPair) key() uint64 {
 	g, n := moments(s.facets), len(s.points)
 	s.images, s.own, s.sums = slices.Grow(s.images[:0], n), slices.Grow(s.own[:0], n), slices.Grow(s.sums[:0], n)
 	images, own, sums := s.images[:n], s.own[:n], s.sums[:n]
@@ -128,9 +128,9 @@ func determinant(g *[4][4]int64) int64 {
 		top(1, 2)*low(0, 3) - top(1, 3)*low(0, 2) + top(2, 3)*low(0, 1)
 }
 
-// body is a shape built from its vertices alone.
-type body struct {
-	shape
+// polytope is a dualPair built from its vertices alone.
+type polytope struct {
+	dualPair
 	vertices []vec
 	dual     cone
 	scanner  scanner
@@ -138,7 +138,7 @@ type body struct {
 
 // build takes the hull of b.vertices and lists the lattice points of the given
 // multiple of it. It reports false unless the hull is reflexive and small enough.
-func (b *body) build(multiple int32) bool {
+func (b *polytope) build(multiple int32) bool {
 	if !b.dual.dualOf(b.dim, b.vertices) {
 		return false
 	}
@@ -147,7 +147,7 @@ func (b *body) build(multiple int32) bool {
 }
 
 // setFacets takes the dual's vertices, and reports whether they are small enough.
-func (b *body) setFacets(normals []lattice.Point) bool {
+func (b *polytope) setFacets(normals []lattice.Point) bool {
 	b.facets = append(b.facets[:0], make([]vec, len(normals))...)
 	for i, normal := range normals {
 		for j, x := range normal {
@@ -161,14 +161,14 @@ func (b *body) setFacets(normals []lattice.Point) bool {
 }
 
 // scan is the part of build that follows the hull.
-func (b *body) scan(multiple int32) bool {
+func (b *polytope) scan(multiple int32) bool {
 	ok := b.scanner.scan(b.vertices, b.facets, multiple)
 	b.points = b.scanner.inside
 	return ok
 }
 
 // turn replaces b.vertices by those of the dual, in a reduced basis.
-func (b *body) turn() bool {
+func (b *polytope) turn() bool {
 	if !b.dual.dualOf(b.dim, b.vertices) {
 		return false
 	}

@@ -2,7 +2,7 @@ package reflexive
 
 import "slices"
 
-// survey chooses the lattice points worth adding to a reflexive polytope P.
+// leastCuts chooses the lattice points worth adding to a reflexive polytope P.
 //
 // A point q cuts off the lattice points x of the dual that have q.x < -1. If it
 // cuts off all that another point does, and more, then any reflexive polytope
@@ -10,31 +10,32 @@ import "slices"
 // the least cuts matter. A point of 2P cuts off exactly one face of the dual.
 //
 // Sets of the dual's vertices, which are P's facets, are bit masks.
-type survey struct {
-	body *body
+type leastCuts struct {
+	polytope *polytope
 	// least holds the least faces that points of 2P cut off: first those that
 	// are more than a vertex, which are also in wide. The rest make up single.
 	least, wide []uint64
 	single      uint64
 	// near holds the points of 2P that cut off a least face, and far the points
 	// past 2P that cut off none whole.
-	near, far []site
+	near, far []exteriorPoint
 
-	height  int32
-	corners []corner
-	chosen  [4]*vec
+	height   int32
+	boundary []boundaryPoint
+	chosen   [4]*vec
 }
 
-// corner is a point of P, with the dual's vertices that pair with it to -1 and
+// boundaryPoint is a point of P, with the dual's vertices that pair with it to -1 and
 // to more than 0.
-type corner struct {
+type boundaryPoint struct {
 	at           vec
 	on, positive uint64
 }
 
 // findNear builds b and fills in all but far.
-func (s *survey) findNear(b *body) bool {
-	if s.body = b; !b.build(2) {
+func (s *leastCuts) findNear(b *polytope) bool {
+	s.polytope = b
+	if !b.build(2) {
 		return false
 	}
 	outside := b.scanner.outside
@@ -72,7 +73,7 @@ func containsAny(set uint64, subsets []uint64) bool {
 }
 
 // covers reports whether the vertices include a whole least face.
-func (s *survey) covers(vertices uint64) bool {
+func (s *leastCuts) covers(vertices uint64) bool {
 	return vertices&s.single != 0 || containsAny(vertices, s.wide)
 }
 
@@ -82,24 +83,24 @@ func (s *survey) covers(vertices uint64) bool {
 // no interior lattice point. Polytopes like that have unimodular triangulations,
 // so the point is a positive integer combination of at most dim points of F. Of
 // two points it would cut off all that their sum does, which leaves three or four.
-func (s *survey) findFar(height int32) {
-	b := s.body
-	s.height, s.far, s.corners = height, s.far[:0], s.corners[:0]
+func (s *leastCuts) findFar(height int32) {
+	b := s.polytope
+	s.height, s.far, s.boundary = height, s.far[:0], s.boundary[:0]
 	for i := range b.points {
 		on, positive := b.scanner.signs(&b.points[i])
 		if on&^s.single != 0 {
-			s.corners = append(s.corners, corner{b.points[i], on, positive})
+			s.boundary = append(s.boundary, boundaryPoint{b.points[i], on, positive})
 		}
 	}
-	s.choose(s.corners, 0, ^uint64(0), 0, 0, 0)
+	s.choose(s.boundary, 0, ^uint64(0), 0, 0, 0)
 }
 
 // choose extends the n chosen points by one more on a common facet. The masks
 // hold the facets through all, some and at least two of those chosen, and the
 // dual's vertices that are positive on one.
-func (s *survey) choose(corners []corner, n int, all, some, two, positive uint64) {
-	for i := range corners {
-		c := &corners[i]
+func (s *leastCuts) choose(boundary []boundaryPoint, n int, all, some, two, positive uint64) {
+	for i := range boundary {
+		c := &boundary[i]
 		if all&c.on&^s.single == 0 {
 			continue
 		}
@@ -108,21 +109,21 @@ func (s *survey) choose(corners []corner, n int, all, some, two, positive uint64
 		if n >= 2 && !s.covers(two&^positive) { // else any weights cut that off
 			s.weigh(vec{}, s.chosen[:n+1], s.height)
 		}
-		if n+1 < min(s.body.dim, int(s.height)) {
-			s.choose(corners[i+1:], n+1, all&c.on, some|c.on, two, positive)
+		if n+1 < min(s.polytope.dim, int(s.height)) {
+			s.choose(boundary[i+1:], n+1, all&c.on, some|c.on, two, positive)
 		}
 	}
 }
 
 // weigh adds to at each positive combination of points of at most the given weight.
-func (s *survey) weigh(at vec, points []*vec, weight int32) {
+func (s *leastCuts) weigh(at vec, points []*vec, weight int32) {
 	for p := points[0]; weight >= int32(len(points)); {
 		at, weight = at.Add(p), weight-1
 		if len(points) > 1 {
 			s.weigh(at, points[1:], weight)
 			continue
 		}
-		found := site{at, s.body.scanner.beyond(&at, s.single)}
+		found := exteriorPoint{at, s.polytope.scanner.beyond(&at, s.single)}
 		if !s.covers(found.beyond) && !slices.Contains(s.far, found) {
 			s.far = append(s.far, found)
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/facetwork/facetwork/internal/hull"
 )
 
-// A survey counts the lattice points, and those that Batyrev's formulas ask for.
-type survey struct {
+// pointCounts holds the number of lattice points, and those that Batyrev's formulas ask for.
+type pointCounts struct {
 	points int64
 	// inFacets counts the points interior to facets. pieces counts each point interior to
 	// a ridge once for each lattice point between the two facets' normals.
@@ -22,10 +22,10 @@ type survey struct {
 // A face is named by the sets of its vertices and of the facets through it.
 type face struct{ vertices, facets uint64 }
 
-// survey returns nil if the polytope does not suit a [lineScan], if its box has more lines
+// countByLines returns nil if the polytope does not suit a [lineScan], if its box has more lines
 // than given, or if ctx has ended.
-func (p *Polytope) survey(ctx context.Context, maxLines float64) *survey {
-	if known := p.surveyed.Load(); known != nil {
+func (p *Polytope) countByLines(ctx context.Context, maxLines float64) *pointCounts {
+	if known := p.counts.Load(); known != nil {
 		return known
 	}
 	s := p.newLineScan()
@@ -36,7 +36,7 @@ func (p *Polytope) survey(ctx context.Context, maxLines float64) *survey {
 	if !s.compact() || s.boxLines() > maxLines {
 		return nil
 	}
-	t := new(survey)
+	t := new(pointCounts)
 	done := s.run(ctx, func(l line) bool {
 		if l.low == l.high {
 			t.add(s, l.atLow|l.atHigh, 1)
@@ -50,12 +50,12 @@ func (p *Polytope) survey(ctx context.Context, maxLines float64) *survey {
 	if !done || t.points > MaxCount {
 		return nil
 	}
-	p.surveyed.Store(t)
+	p.counts.Store(t)
 	return t
 }
 
 // add counts points that are on exactly the given facets.
-func (t *survey) add(s *lineScan, facets uint64, points int64) {
+func (t *pointCounts) add(s *lineScan, facets uint64, points int64) {
 	t.points += points
 	switch count := bits.OnesCount64(facets); {
 	case count == 0 || points == 0:
@@ -81,7 +81,7 @@ func (t *survey) add(s *lineScan, facets uint64, points int64) {
 
 // pairFaces sums over the 2-faces their interior points times those of the dual face. The
 // reflexive polytopes of dimension 5 have too few points for that to overflow.
-func (t *survey) pairFaces(dual *survey) (sum int64) {
+func (t *pointCounts) pairFaces(dual *pointCounts) (sum int64) {
 	for f, points := range t.inFaces {
 		sum += points * dual.inFaces[face{vertices: f.facets, facets: f.vertices}]
 	}
