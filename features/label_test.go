@@ -48,7 +48,7 @@ func TestSampledLabelsCoverExactOnes(t *testing.T) {
 
 // At width 1 most runs die, which the estimator refuses to average.
 func TestHardFacetsAreWidenedNotDropped(t *testing.T) {
-	f := facetOf(t, lattice.Point{0, 0, 0}, lattice.Point{3, 0, 0}, lattice.Point{0, 3, 0}, lattice.Point{0, 0, 3})
+	f := facetOf(t, lattice.Point{0, 0, 0}, lattice.Point{3, 0, 0}, lattice.Point{0, 4, 0}, lattice.Point{0, 0, 4})
 	s, err := f.shape(t.Context())
 	require.NoError(t, err)
 	c, err := s.skeleton()

@@ -21,7 +21,7 @@ func sortedRows(m exact.Matrix) string {
 	return fmt.Sprint(slices.SortedFunc(slices.Values(m), exact.Vector.Compare))
 }
 
-// lrs is the quicker peer on a few random points, and cddlib on degenerate ones.
+// lrs is by far the quicker peer on many random points.
 var lrs, cddlib = []string{"lrs"}, []string{"cddexec_gmp", "--rep"}
 
 // peerFacets asks a peer, in exact arithmetic, for the primitive inequalities.
@@ -52,12 +52,12 @@ func peerFacets(t *testing.T, peer []string, points [][]int64) exact.Matrix {
 	return slices.CompactFunc(facets, func(a, b exact.Vector) bool { return a.Compare(b) == 0 })
 }
 
-func TestAgainstLrs(t *testing.T) {
+func TestAgainstPeers(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for i := range 200 {
-		d, n := 1+random.IntN(5), 8+random.IntN(12)
+		d, n, peer := 1+random.IntN(5), 8+random.IntN(12), cddlib
 		if i%20 == 0 { // more than one word of incidences
-			d, n = 4, 150
+			d, n, peer = 4, 150, lrs
 		}
 		points := testenv.RandomPoints[[]int64](random, d, n, []int64{1, 2, 1000, 1 << 20, 1 << 61}[i/20%5])
 		h, err := OfPoints(t.Context(), points, DefaultWork)
@@ -66,7 +66,7 @@ func TestAgainstLrs(t *testing.T) {
 			continue
 		}
 		require.NoError(t, err)
-		facets := peerFacets(t, lrs, points)
+		facets := peerFacets(t, peer, points)
 		require.Equal(t, sortedRows(facets), sortedRows(h.Facets()), "%v", points)
 
 		// A vertex is a point whose facets have rank d.

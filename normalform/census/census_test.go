@@ -188,7 +188,7 @@ func TestTranslatedAndBadInput(t *testing.T) {
 	require.Contains(t, warnings[0], "in:5: the polytope is reflexive only about the point [2 5]")
 
 	_, err = Take(t.Context(), testlist.Read("[[1,0,1],[0,1,1],[-1,-1,1]]"), nil)
-	require.ErrorContains(t, err, "homogeneous")
+	require.ErrorContains(t, err, "extra coordinate")
 
 	open := func(yield func(polyio.Record, error) bool) {
 		yield(polyio.Record{Points: []lattice.Point{{1}, {-1}}, SideOpen: errors.New("no side is given")}, nil)
