@@ -3,11 +3,11 @@ package outfile
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -78,7 +78,7 @@ func newDraft(path string) (*draft, error) {
 	if len(stem) > maxStem {
 		stem = "draft"
 	}
-	name := dir + stem + "." + rand.Text()[:8] + ".tmp"
+	name := fmt.Sprintf("%s%s.%08X.tmp", dir, stem, rand.Uint32())
 	permissions := fs.FileMode(0o666)
 	if old != nil {
 		permissions = old.Mode().Perm()

@@ -143,24 +143,28 @@ func (a *App) run(job func(ctx context.Context) error) error {
 	}
 	a.Workers = cmp.Or(a.Workers, runtime.GOMAXPROCS(0))
 	a.Tasks = cmp.Or(a.Tasks, a.Workers)
-	// Streaming keeps the live heap so small that the collector would run all
-	// the time. This block is never touched, and spaces collections out. Making
-	// it starts one, which a run of a few milliseconds is spared.
-	time.AfterFunc(10*time.Millisecond, func() { ballast = make([]byte, 24<<20) })
-
-	ctx := untilSignal()
+	ctx, stop := context.WithCancelCause(context.Background())
+	go a.attend(stop)
 	if a.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, a.Timeout, fmt.Errorf("stopped by -timeout after %v", a.Timeout))
 		defer cancel()
 	}
-	go func() {
-		for range time.Tick(100 * time.Millisecond) {
-			_ = a.Out.Flush() // the error is kept, and seen at the next write
-		}
-	}()
 	defer a.returned.Store(true)
 	return job(ctx)
+}
+
+// attend does what only a run of some length needs. Catching signals starts two threads
+// and the ballast a collection, which would each add to a run of a few milliseconds.
+func (a *App) attend(stop context.CancelCauseFunc) {
+	time.Sleep(10 * time.Millisecond)
+	stopAtSignal(stop)
+	// Streaming keeps the live heap so small that the collector would run all the time.
+	// This block is never touched, and spaces collections out.
+	ballast = make([]byte, 24<<20)
+	for range time.Tick(100 * time.Millisecond) {
+		_ = a.Out.Flush() // the error is kept, and seen at the next write
+	}
 }
 
 // Warn prints a message on standard error.

@@ -12,9 +12,9 @@ import (
 // for one, signals both its child and the child's process group.
 const echoTime = 500 * time.Millisecond
 
-// untilSignal returns a context that ends at Ctrl-C, SIGTERM or SIGHUP. A second
+// stopAtSignal calls stop at Ctrl-C, SIGTERM or SIGHUP. A second
 // Ctrl-C or SIGTERM kills the program.
-func untilSignal() context.Context {
+func stopAtSignal(stop context.CancelCauseFunc) {
 	ctx, restoreDefault := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// Under nohup the program must go on. A closing terminal may send several
 	// hangups, so they are caught for good.
@@ -24,7 +24,7 @@ func untilSignal() context.Context {
 	context.AfterFunc(ctx, func() {
 		// The same signal has ended whatever reads our output, and the files are still to be written.
 		signal.Ignore(syscall.SIGPIPE)
+		stop(context.Cause(ctx))
 		time.AfterFunc(echoTime, restoreDefault)
 	})
-	return ctx
 }
