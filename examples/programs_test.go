@@ -106,6 +106,19 @@ func TestTOPCOMBackend(t *testing.T) {
 	rows, _, status := run(t, "count -backend topcom -regular", "")
 	require.Zero(t, status)
 	assert.Equal(t, `"16"`, rows[0]["count"])
+	assert.Equal(t, `"391"`, rowsOf(t, "label -backend topcom", "")[0]["count"])
+	assert.Equal(t, `"2"`, rowsOf(t, "estimate -backend topcom -", "{"+twoPhases+"}")[0]["exact"])
+
+	// Without TOPCOM on the path the flag must fail, even where the store has native results.
+	d := newDesk(t)
+	d.write("p.json", "{"+twoPhases+"}")
+	d.sh(0, "estimate -store s p.json")
+	for _, line := range []string{"estimate -store s p.json", "label"} {
+		assert.Contains(t, d.sh(1, "PATH="+programs+" "+line+" -backend topcom"), "TOPCOM is not installed")
+	}
+	for _, job := range []string{"estimate", "label"} {
+		assert.Contains(t, d.sh(2, "swarm serve "+job+" -backend topcom -listen 127.0.0.1:0"), "one machine")
+	}
 }
 
 func TestFailures(t *testing.T) {

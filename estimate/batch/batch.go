@@ -10,6 +10,7 @@ import (
 	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
+	"github.com/facetwork/facetwork/triangulate"
 )
 
 // Options adjusts a run. Nil and the zero value are the defaults.
@@ -25,7 +26,8 @@ type Options struct {
 	// from which those of earlier runs are taken. One process at a time may use it.
 	Store string
 	// Remote, if not nil, has the work done on other machines. Workers is then the
-	// number of tasks under way. No result depends on it.
+	// number of tasks under way. No result depends on it. Workers count natively, so
+	// with another Backend the work is done here.
 	Remote Remote
 }
 
@@ -87,6 +89,11 @@ func (r *run) begin(ctx context.Context, record polyio.Record) (e Entry, err err
 		err = r.recall(&e)
 	}
 	return e, err
+}
+
+func (r *run) isNative() bool {
+	_, native := r.Backend.(triangulate.Native)
+	return native || r.Backend == nil
 }
 
 func (e Entry) isPending() bool { return e.Polytope != nil && e.Result == nil }

@@ -72,6 +72,9 @@ func (r *run) taskSize() int {
 
 // elsewhere has the records that the store lacks done as one task.
 func (r *run) elsewhere(ctx context.Context, records []polyio.Record) (entries []Entry, err error) {
+	if !r.isNative() {
+		return nil, errors.ErrUnsupported
+	}
 	entries = make([]Entry, len(records))
 	var pending []*Entry
 	for i, record := range records {

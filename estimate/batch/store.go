@@ -3,6 +3,7 @@ package batch
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 
 	"github.com/facetwork/facetwork/estimate"
 	"github.com/facetwork/facetwork/internal/boltfile"
@@ -18,10 +19,15 @@ var (
 // sound result, and its output can be continued only with it.
 const keyName = "estimate 2"
 
-// key covers all that a worker is told of an entry, and so all that its result depends
-// on. It starts with the line, so that a long run writes at one end of the store.
+// key covers the back end and all that a worker is told of an entry, and so all that its
+// result depends on. It starts with the line, so that a long run writes at one end of
+// the store.
 func (r *run) key(e *Entry) ([]byte, error) {
-	task, err := wire.EncodeTask(keyName, r.task(e))
+	name := keyName
+	if !r.isNative() {
+		name += fmt.Sprintf(" %T", r.Backend)
+	}
+	task, err := wire.EncodeTask(name, r.task(e))
 	hash := sha256.Sum256(task)
 	return append(binary.BigEndian.AppendUint64(nil, uint64(e.Record.Line)), hash[:16]...), err
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/facetwork/facetwork/examples/internal/input"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/triangulate"
-	"github.com/facetwork/facetwork/triangulate/topcom"
 )
 
 const twoTriangles = "[[0,0],[4,0],[0,4],[1,1],[2,1],[1,2]]"
@@ -60,8 +59,7 @@ func main() {
 	flags.BoolVar(&p.one, "one", false,
 		"with -frst, print one triangulation and its verified heights, however large the polytope")
 	memory := flags.Int64("memory", 2048, "`MiB` that the searches may hold together, and a hull")
-	cli.Choice(flags, "backend", "`native|topcom`: what counts and lists (default native)", &p.backend,
-		map[string]triangulate.Backend{"native": triangulate.Native{}, "topcom": topcom.Backend{}})
+	input.AddBackendFlag(p.App, &p.backend)
 	p.Run(func(ctx context.Context) (err error) {
 		p.options.Memory, err = cli.LimitMemory(*memory)
 		if err := cmp.Or(p.check(), err); err != nil {

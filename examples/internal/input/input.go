@@ -14,6 +14,8 @@ import (
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/lattice/polyio"
 	"github.com/facetwork/facetwork/lattice/polyio/ksparquet"
+	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/topcom"
 )
 
 // Source is the input of a program.
@@ -137,4 +139,10 @@ func NewRow(table *cli.Table, r polyio.Record) *cli.Row {
 // IsPastLimit reports an error for which a value is left out of its row.
 func IsPastLimit(err error) bool {
 	return errors.Is(err, lattice.ErrTooLarge) || errors.Is(err, lattice.ErrOverflow)
+}
+
+// AddBackendFlag adds -backend, which leaves *backend as it is for the native one.
+func AddBackendFlag(app *cli.App, backend *triangulate.Backend) {
+	cli.Choice(app.Flags, "backend", "`native|topcom`: what makes the exact counts (default native)", backend,
+		map[string]triangulate.Backend{"native": *backend, "topcom": topcom.Backend{}})
 }

@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/facetwork/facetwork/estimate"
@@ -48,6 +49,7 @@ func Program(remote batch.Remote) (*cli.App, func(context.Context) error) {
 	f.StringVar(&p.out, "out", "", "write the output to this `file`; the same command resumes it, after a kill too")
 	f.StringVar(&p.options.Store, "store", "",
 		"keep each polytope's result in this `file`, and reuse those there (default with -out: its name plus .store)")
+	input.AddBackendFlag(p.App, &p.options.Backend)
 	return p.App, p.run
 }
 
@@ -57,10 +59,10 @@ func (p *program) check() error {
 		return cli.UsageError("-out writes plain text, which can be resumed; gzip it when it is finished")
 	case p.prediction.Extrapolate && !p.learned:
 		return cli.UsageError("-extrapolate needs -learned")
-	case p.learned && o.Remote != nil:
-		return cli.UsageError("-learned is quick and runs on one machine, so leave swarm out")
-	case p.learned && (o.Classes || p.sum || o.BoundsOnly || o.Effort != 1):
-		return cli.UsageError("-learned counts no FRSTs, so it does not go with -bounds, -classes, -effort or -total")
+	case (p.learned || o.Backend != nil) && o.Remote != nil:
+		return cli.UsageError("-learned and -backend topcom run on one machine, so leave swarm out")
+	case p.learned && (o.Classes || p.sum || o.BoundsOnly || o.Effort != 1 || o.Backend != nil):
+		return cli.UsageError("-learned counts no FRSTs, so it does not go with -backend, -bounds, -classes, -effort or -total")
 	case !(o.Effort > 0 && o.Effort <= estimate.MaxEffort):
 		return cli.Usagef("-effort must be positive and at most %d", estimate.MaxEffort)
 	}
@@ -104,6 +106,7 @@ func (p *program) count(ctx context.Context) error {
 		columns = append(columns, "classes", "two_face", "log10_two_face", "log10_two_face_stderr")
 	}
 	p.table = p.NewTable(columns...)
+	debug.SetGCPercent(400) // the live heap is small, and each polytope makes much garbage
 	o := p.options
 	o.Seed, o.Workers, o.Progress = p.Seed, p.Tasks, p.Progress("search")
 	o.Filter, o.Warn = p.source.Filter, p.Warn

@@ -51,6 +51,7 @@ func Program(remote features.Remote) (*cli.App, func(context.Context) error) {
 		"keep labels in this `file` and reuse those there (default with -out: its name plus .store)")
 	p.Flags.StringVar(&p.out, "out", "", "write the data set to this `file`, a gzipped CSV, and print its summary")
 	p.Flags.BoolVar(&p.summary, "summary", false, "print a row for each first h11 instead of each facet")
+	input.AddBackendFlag(p.App, &p.options.Backend)
 	return p.App, p.run
 }
 
@@ -94,6 +95,8 @@ func (p *program) check() error {
 	case min(p.complete, p.draw.PerH11, p.draw.AllUpTo) < 0 || p.options.Budget < 1 || p.options.Width < 1:
 		return cli.UsageError("-complete, -draw and -all-up-to must not be negative, " +
 			"and -budget and -width must be positive")
+	case p.options.Backend != nil && p.options.Remote != nil:
+		return cli.UsageError("-backend topcom runs on one machine, so leave swarm out")
 	case p.draw.AllUpTo != 0 && p.draw.PerH11 == 0:
 		return cli.UsageError("-all-up-to goes with -draw")
 	}
