@@ -1,6 +1,9 @@
 package exact
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // Scratch does the arithmetic of vectors with large entries without allocating for
 // anything but the results. The zero value is ready, and serves one goroutine.
@@ -26,8 +29,16 @@ func copyOf(b *big.Int) Int {
 
 func (s *Scratch) mul(x, y Int) *big.Int { return s.product.Mul(x.in(&s.x), y.in(&s.y)) }
 
+// short reports whether the entries are small enough for the int64 paths of [Vector.Dot] and [Cross].
+func (v Vector) short() bool {
+	return !slices.ContainsFunc(v, func(x Int) bool { return x.b != nil || spread(x.v)>>26 != 0 })
+}
+
 // Dot is [Vector.Dot].
 func (s *Scratch) Dot(v, w Vector) Int {
+	if v.short() && w.short() {
+		return v.Dot(w)
+	}
 	s.sum.SetInt64(0)
 	for i, x := range v {
 		if !x.IsZero() && !w[i].IsZero() {
@@ -43,6 +54,14 @@ func (s *Scratch) Combine(a Int, v Vector, b Int, w Vector) Vector {
 	if g := GCD(a, b); !g.IsZero() && !g.Is(1) {
 		a, b = a.Floor(g), b.Floor(g)
 	}
+	out := make(Vector, len(v))
+	if (Vector{a, b}).short() && v.short() && w.short() {
+		for j := range out {
+			out[j] = Cross(a, v[j], b, w[j])
+		}
+		out.MakePrimitive()
+		return out
+	}
 	if len(s.entries) < len(v) {
 		s.entries = make([]big.Int, len(v))
 	}
@@ -52,7 +71,6 @@ func (s *Scratch) Combine(a Int, v Vector, b Int, w Vector) Vector {
 		entry.Sub(entry, s.mul(b, w[j]))
 		s.reduceContent(entry)
 	}
-	out := make(Vector, len(v))
 	for j := range entries {
 		entry := &entries[j]
 		if content.BitLen() > 1 {

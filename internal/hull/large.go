@@ -1,7 +1,9 @@
 package hull
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -70,6 +72,13 @@ type pairing struct {
 // sign returns the sign of normal i on input v, and the work that it took.
 func (p *pairing) sign(i, v int) (sign int8, work int) {
 	work = 2 * p.input.width
+	if p.input.bits+p.normals.bits+bits.Len(uint(p.input.width)) <= 53 { // floats are then exact
+		x, y, sum := p.normals.approximate(i), p.input.approximate(v), 0.0
+		for j, a := range x[:len(y)] {
+			sum += a * y[j]
+		}
+		return int8(cmp.Compare(sum, 0)), work
+	}
 	if sign, settled := floatSign(p.normals.approximate(i), p.input.approximate(v)); settled {
 		return sign, work
 	}

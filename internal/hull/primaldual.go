@@ -36,16 +36,27 @@ func newPrimalDual(limits budget, vectors exact.Matrix) (*primalDual, error) {
 	m.reset(limits, nil, rank)
 	m.point.input.width, m.point.normals.width = rank, rank
 	m.point.normals.append(make(exact.Vector, rank))
+	var nonzero exact.Matrix
 	for v, vector := range slices.Backward(vectors) {
 		direction := slices.Clone(vector)
 		direction.MakePrimitive()
 		m.inputs[string(m.keyOf(direction))] = v
 		if slices.ContainsFunc(vector, func(x exact.Int) bool { return !x.IsZero() }) {
-			m.point.input.append(vector)
+			nonzero = append(nonzero, vector)
 		}
 		if err := m.spend(200 + 40*rank); err != nil {
 			return nil, err
 		}
+	}
+	// The inputs are kept in an order that has nothing to do with theirs, so that a running
+	// minimum seldom changes.
+	n := len(nonzero)
+	stride := n*618/1000 + 1
+	for exact.SmallGCD(int64(n), int64(stride)) != 1 {
+		stride++
+	}
+	for i, v := 0, 0; i < n; i, v = i+1, (v+stride)%n {
+		m.point.input.append(nonzero[v])
 	}
 	return m, m.findInterior()
 }
@@ -74,7 +85,7 @@ func (m *primalDual) findInterior() error {
 	for {
 		m.point.normals.set(0, m.interior)
 		violated := -1
-		for v := range m.scattered {
+		for v := range m.point.input.rows {
 			sign, work := m.point.sign(0, v)
 			if err := m.spend(work); err != nil {
 				return err
@@ -100,21 +111,6 @@ func (m *primalDual) findInterior() error {
 		m.interior = solution.X[:m.rank].Sub(solution.X[m.rank:])
 		if err := m.spend(m.rank * m.point.combinationCost()); err != nil {
 			return err
-		}
-	}
-}
-
-// scattered yields the inputs in an order that has nothing to do with theirs, so that
-// a running minimum seldom changes.
-func (m *primalDual) scattered(yield func(int) bool) {
-	n := len(m.point.input.rows)
-	stride := n*618/1000 + 1
-	for exact.SmallGCD(int64(n), int64(stride)) != 1 {
-		stride++
-	}
-	for i, v := 0, 0; i < n && yield(v); i++ {
-		if v += stride; v >= n {
-			v -= n
 		}
 	}
 }
@@ -201,7 +197,7 @@ func (m *primalDual) turn(normal, direction exact.Vector) (turned exact.Vector, 
 	p.normals.bits = 0
 	p.normals.set(0, direction)
 	rest = -1
-	for v := range m.scattered {
+	for v := range m.point.input.rows {
 		sign, work := p.sign(0, v)
 		if sign < 0 {
 			input := p.input.rows[v]
