@@ -7,6 +7,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/triangulate/internal/wedge"
 )
 
 // ErrBasis is returned for divisors that are not an integral basis.
@@ -205,7 +206,7 @@ func (f *Family) chargesOfDivisors(classes []Vector, omitted []int) ([]Vector, e
 
 func (f *Family) relationOf(points [5]int) [5]int64 {
 	r := f.rays
-	return relation(&r[points[0]], &r[points[1]], &r[points[2]], &r[points[3]], &r[points[4]])
+	return wedge.Relation(&r[points[0]], &r[points[1]], &r[points[2]], &r[points[3]], &r[points[4]])
 }
 
 // chargesOfCombinations inverts the matrix whose columns are the classes and the

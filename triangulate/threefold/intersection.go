@@ -6,6 +6,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
+	"github.com/facetwork/facetwork/triangulate/internal/wedge"
 )
 
 // Intersection is a nonzero triple intersection number, with I <= J <= K.
@@ -78,12 +79,12 @@ func (f *Family) intersections(triangles []tuple) []Intersection {
 		var known ray
 		n := 0
 		for ; n < len(sides) && sides[n].prefix(2) == sides[0].prefix(2); n++ {
-			known.addMultiple(f.triangleLength(sides[n]), &f.rays[sides[n].at(2)])
+			addMultiple(&known, f.triangleLength(sides[n]), &f.rays[sides[n].at(2)])
 		}
 		e.sides, sides = sides[:n], sides[n:]
 		e.aab, e.abb = cancelWithTwo(&known, &f.rays[e.a], &f.rays[e.b])
-		around[e.a].addMultiple(e.aab, &f.rays[e.b])
-		around[e.b].addMultiple(e.abb, &f.rays[e.a])
+		addMultiple(&around[e.a], e.aab, &f.rays[e.b])
+		addMultiple(&around[e.b], e.abb, &f.rays[e.a])
 		edges = append(edges, e)
 	}
 
@@ -114,9 +115,9 @@ func (f *Family) intersections(triangles []tuple) []Intersection {
 
 // cancelWithTwo solves sum + x a + y b = 0, for independent a and b.
 func cancelWithTwo(sum, a, b *ray) (x, y int64) {
-	for _, axes := range minorAxes {
-		if m := minor(a, b, axes); m != 0 {
-			return minor(b, sum, axes) / m, minor(sum, a, axes) / m
+	for i, minor := range wedge.Of(a, b) {
+		if minor != 0 {
+			return wedge.Of(b, sum)[i] / minor, wedge.Of(sum, a)[i] / minor
 		}
 	}
 	return 0, 0

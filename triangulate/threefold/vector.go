@@ -75,47 +75,15 @@ func transpose(rows []Vector, n int) []Vector {
 }
 
 // ray is a point in reduced coordinates, each within 2^rayBits.
-type ray [4]int64
+type ray = exact.Vec[int64]
 
 // rayBits keeps a determinant of four rays below 24 * 2^48. Reflexive
 // 4-polytopes are a finite list, and need fewer bits.
 const rayBits = 12
 
-func (r *ray) addMultiple(k int64, s *ray) {
-	for i := range r {
-		r[i] += k * s[i]
-	}
-}
-
-// wedge holds the 2 by 2 minors of two rays, in the order of minorAxes.
-type wedge [6]int64
-
-var minorAxes = [6][2]int{{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}}
-
-func minor(a, b *ray, axes [2]int) int64 { return a[axes[0]]*b[axes[1]] - a[axes[1]]*b[axes[0]] }
-
-func wedgeOf(a, b *ray) (w wedge) {
-	for i, axes := range minorAxes {
-		w[i] = minor(a, b, axes)
-	}
-	return w
-}
-
-// det is the determinant of four rays, by Laplace's expansion along two rows.
-func det(ab, cd wedge) int64 {
-	return ab[0]*cd[5] - ab[1]*cd[4] + ab[2]*cd[3] + ab[3]*cd[2] - ab[4]*cd[1] + ab[5]*cd[0]
-}
-
-// relation returns coefficients that combine five rays to zero, by Cramer's
-// rule. The last is the determinant of the first four rays.
-func relation(a, b, c, d, e *ray) [5]int64 {
-	ab, de := wedgeOf(a, b), wedgeOf(d, e)
-	return [5]int64{
-		det(wedgeOf(b, c), de),
-		-det(wedgeOf(a, c), de),
-		det(ab, de),
-		-det(ab, wedgeOf(c, e)),
-		det(ab, wedgeOf(c, d)),
+func addMultiple(sum *ray, k int64, s *ray) {
+	for i := range sum {
+		sum[i] += k * s[i]
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/triangulate/internal/wedge"
 )
 
 // chirotope holds the sign of the determinant of every basis-sized subset of a
@@ -18,23 +19,8 @@ type chirotope struct {
 	vectors exact.Matrix
 	// small has the vectors again if they have four short entries, as those of the
 	// facets of a 4-polytope do.
-	small []exact.Vec[int64]
+	small []wedge.Vec
 	minor exact.Matrix
-}
-
-// smallBits keeps the 24 terms of a determinant of order 4 within 2^61.
-const smallBits = 14
-
-func smallVectors(vectors exact.Matrix) []exact.Vec[int64] {
-	small := make([]exact.Vec[int64], len(vectors))
-	for i, v := range vectors {
-		entries, ok := v.Int64s()
-		if !ok || len(entries) != 4 || !exact.Within(entries, smallBits) {
-			return nil
-		}
-		small[i] = exact.Vec[int64](entries)
-	}
-	return small
 }
 
 // det returns the determinant of a subset of rank vectors.
@@ -46,15 +32,11 @@ func (c *chirotope) det(s []int) exact.Int {
 		}
 		return c.minor.Det()
 	}
-	// This is Laplace's expansion along the first two rows.
-	p, q, u, v := &c.small[s[0]], &c.small[s[1]], &c.small[s[2]], &c.small[s[3]]
-	term := func(i, j, k, l int) int64 { return (p[i]*q[j] - p[j]*q[i]) * (u[k]*v[l] - u[l]*v[k]) }
-	return exact.New(term(0, 1, 2, 3) + term(0, 2, 3, 1) + term(0, 3, 1, 2) +
-		term(1, 2, 0, 3) + term(1, 3, 2, 0) + term(2, 3, 0, 1))
+	return exact.New(wedge.Det(&c.small[s[0]], &c.small[s[1]], &c.small[s[2]], &c.small[s[3]]))
 }
 
 func newChirotope(vectors exact.Matrix, poll func() error) (*chirotope, error) {
-	c := &chirotope{n: len(vectors), rank: vectors.Cols(), vectors: vectors, small: smallVectors(vectors)}
+	c := &chirotope{n: len(vectors), rank: vectors.Cols(), vectors: vectors, small: wedge.Short(vectors)}
 	c.choose = make([][]int, c.rank)
 	for k := range c.choose {
 		c.choose[k] = make([]int, c.n)

@@ -6,6 +6,7 @@ import (
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/internal/lp"
 	"github.com/facetwork/facetwork/triangulate/internal/listindex"
+	"github.com/facetwork/facetwork/triangulate/internal/wedge"
 )
 
 // Relation returns the condition on heights that vector v be lifted above the
@@ -14,15 +15,7 @@ import (
 func Relation(vectors exact.Matrix, simplex []int, v int) *lp.Row {
 	members := append(append(make([]int, 0, len(simplex)+1), simplex...), v)
 	slices.Sort(members)
-	coef, minor := make(exact.Vector, len(members)), vectors.Pick(members[1:])
-	for i := range members {
-		if i > 0 {
-			minor[i-1] = vectors[members[i-1]]
-		}
-		if coef[i] = minor.Det(); i%2 == 1 {
-			coef[i] = coef[i].Neg()
-		}
-	}
+	coef := cramer(vectors.Pick(members))
 	if coef[slices.Index(members, v)].Sign() < 0 {
 		coef.Negate()
 	}
@@ -34,6 +27,25 @@ func Relation(vectors exact.Matrix, simplex []int, v int) *lp.Row {
 		}
 	}
 	return lp.NewRow(members[:n], coef[:n])
+}
+
+// cramer returns coefficients that combine to zero one more vector than their length.
+func cramer(vectors exact.Matrix) exact.Vector {
+	if v := wedge.Short(vectors); v != nil {
+		relation := wedge.Relation(&v[0], &v[1], &v[2], &v[3], &v[4])
+		return exact.VectorOf(relation[:])
+	}
+	coef, minor := make(exact.Vector, len(vectors)), slices.Clone(vectors[1:])
+	for i := range vectors {
+		if i > 0 {
+			minor[i-1] = vectors[i-1]
+		}
+		coef[i] = minor.Det()
+		if i%2 == 1 {
+			coef[i] = coef[i].Neg()
+		}
+	}
+	return coef
 }
 
 // Inside reports whether the relation of a simplex and v shows v in the simplex.
