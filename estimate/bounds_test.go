@@ -72,13 +72,17 @@ func TestPairsThatAgreeOnTheBoundary(t *testing.T) {
 	_, prism := columns(t, [][]int64{{0, 0}, {1, 0}, {0, 1}}, []int64{1, 1, 1})
 	_, cube := columns(t, [][]int64{{0, 0}, {1, 0}, {0, 1}, {1, 1}}, []int64{1, 1, 1, 1})
 	for _, c := range []*triangulate.Configuration{prism, cube} {
-		boundaries, err := triangulate.NewTwoFaceClasses(t.Context(), c, nil)
+		faces, err := c.Faces(t.Context(), 2)
 		require.NoError(t, err)
 		seen, want := map[string]int64{}, int64(0)
 		for triangulation, err := range triangulate.All(t.Context(), c, nil) {
 			require.NoError(t, err)
-			key, err := boundaries.Key(triangulation)
-			require.NoError(t, err)
+			key := ""
+			for _, face := range faces {
+				part, err := triangulation.Restrict(t.Context(), face)
+				require.NoError(t, err)
+				key += part.String()
+			}
 			want += 2*seen[key] + 1
 			seen[key]++
 		}

@@ -52,7 +52,8 @@ func TestPublishedSums(t *testing.T) {
 // effort and at one so low that the faces fall back to their weaker bounds.
 func TestBoundsHold(t *testing.T) {
 	proofs, cache := map[estimate.Proof]int{}, new(estimate.Cache)
-	for name, step := range map[string]int{"reflexive-2d.txt": 1, "reflexive-3d.txt": 7, "ks-h11-1-to-5.txt.gz": 20, "v26.gz": 20} {
+	steps := map[string]int{"reflexive-2d.txt": 1, "reflexive-3d.txt": 7, "ks-h11-1-to-5.txt.gz": 20, "v26.gz": 20}
+	for name, step := range steps {
 		i := 0
 		for p, err := range polyio.NPolytopes(testenv.Data(t, name)) {
 			require.NoError(t, err)
@@ -72,9 +73,11 @@ func TestBoundsHold(t *testing.T) {
 			for _, o := range []estimate.Options{{BoundsOnly: true}, {BoundsOnly: true, Effort: 1e-5}, {Effort: 0.01}} {
 				o.Cache = cache
 				r := frst(t, p, o)
-				require.True(t, r.Lower.Value.Cmp(truth) <= 0 && truth.Cmp(r.Upper.Value) <= 0, "%v has %v, not %v", p.Vertices(), truth, r)
+				require.True(t, r.Lower.Value.Cmp(truth) <= 0 && truth.Cmp(r.Upper.Value) <= 0,
+					"%v has %v, not %v", p.Vertices(), truth, r)
 				require.LessOrEqual(t, r.Upper.Value.Cmp(r.FacetProduct.Value), 0)
-				if lower, upper := r.Log10Bounds(); r.Method != estimate.Bounds {
+				lower, upper := r.Log10Bounds()
+				if r.Method != estimate.Bounds {
 					require.True(t, lower <= r.Log10 && r.Log10 <= upper)
 				}
 				proofs[r.Lower.Proof]++

@@ -13,7 +13,9 @@ import (
 // the same points taken as the M polytope, is counted exactly.
 func ExampleFRST() {
 	ctx := context.Background()
-	p, err := lattice.NewPolytope([]lattice.Point{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42}})
+	p, err := lattice.NewPolytope([]lattice.Point{
+		{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {21, 28, 36, 42}, {-63, -56, -48, -42},
+	})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -48,7 +48,8 @@ func TestPredictAgainstCountedProducts(t *testing.T) {
 		assert.InDelta(t, want, r.Log10FacetProduct, 0.02*want+1e-9)
 		assert.Equal(t, r, predictFor(t, testenv.Scramble(random, record.Vertices, 20), estimate.PredictOptions{Side: lattice.M}))
 		if r.Low < r.High {
-			if learned++; r.Low <= want && want <= r.High {
+			learned++
+			if r.Low <= want && want <= r.High {
 				held++
 			}
 		}
@@ -101,6 +102,7 @@ func ExamplePredict() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("%s: the facet product is from 10^%.2f to 10^%.2f; 64^6 is 10^%.2f\n", r.Validity, r.Low, r.High, 6*math.Log10(64))
+	fmt.Printf("%s: the facet product is from 10^%.2f to 10^%.2f; 64^6 is 10^%.2f\n",
+		r.Validity, r.Low, r.High, 6*math.Log10(64))
 	// Output: validated: the facet product is from 10^10.80 to 10^10.91; 64^6 is 10^10.84
 }

@@ -1,8 +1,10 @@
 package triangulate_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -96,7 +98,8 @@ func TestTriangles(t *testing.T) {
 		return
 	}
 	assert.Equal(t, "405706", count(t, triangle(t, 6, 4), options{Fine: true, Regular: true}))
-	assert.Equal(t, "761342982944289349099618507228200078481281500600912757801568059775", count(t, triangle(t, 3, 84), options{Fine: true}))
+	assert.Equal(t, "761342982944289349099618507228200078481281500600912757801568059775",
+		count(t, triangle(t, 3, 84), options{Fine: true}))
 }
 
 func TestCountsPastInt64(t *testing.T) {
@@ -134,7 +137,9 @@ func TestProductsOfSimplices(t *testing.T) {
 
 // The facet of eq. 10 of Altman, Carifio, Halverson and Nelson.
 func TestPaperFacet(t *testing.T) {
-	p := polytope(t, []lattice.Point{{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1}, {3, 2, -2, 0}, {0, 1, 0, 1}}...)
+	p := polytope(t, []lattice.Point{
+		{1, 0, 0, 0}, {1, 2, 0, 0}, {0, 0, 1, 0}, {0, 1, 1, 0}, {0, 0, 0, 1}, {3, 3, -1, -1}, {3, 2, -2, 0}, {0, 1, 0, 1},
+	}...)
 	skeleton, err := triangulate.Skeleton(t.Context(), p, 2)
 	require.NoError(t, err)
 	assert.Len(t, skeleton.Points(), 10)
@@ -170,12 +175,25 @@ func TestEveryKindAgainstTOPCOM(t *testing.T) {
 	}
 }
 
+var rerunTOPCOM = flag.Bool("rerun-topcom", false, "have TOPCOM count the large facets too, which takes half a minute")
+
+// largeFacetCounts is what TOPCOM 1.1.2 printed for the facets of 11 and 12 points, in order.
+const largeFacetCounts = `
+8360 6274 6644 3051 9298 4130 51945 8315 556 32406 8269 35745 5569 49652 6295 6731 26820 4222 4207 3547 2755 2009 26698
+35210 39306 5793 2360 13804 5813 55738 2103 42082 38867 1915 21413 9335 17887 4081 2220 2457 7364 33210 37374 44312
+44525 21391 46808 3326 22289 3246 18660 32775 23886 18567 3089 25766 6518 5278 6416 22363 6113 11860 10748 9047 2514 988
+30916 43738 1476 2881 2595 19596 5468 7236 1660 19670 24835 17749 24733 6470 39647 40056 7909 11256 8844 21634 27456
+10372 4884 10750 19565 9634 21471 27971 12151 12442 1993 4114 24334 5447 11787 21398 5222 3514 16616 3343 4255 19341
+1954 2710 33315 2444 47335 1953 9732 11638 1451 1059 1689 2931 9452 8322 18927 5640 1706 1202 1070 17186 3970 3228 70271
+6050 554 911 4134 4448 10369 26891 40602 2827 11604 11648 20506 18603 1626 24428 25976 4469
+`
+
 func TestRealFacetsAgainstTOPCOM(t *testing.T) {
 	testenv.Program(t, "topcom-points2nallfinetriangs", "points2nallfinetriangs")
 	if testing.Short() {
 		t.Skip("takes seconds")
 	}
-	checked := 0
+	checked, recorded := 0, strings.Fields(largeFacetCounts)
 	for facet, err := range census.DistinctFacets(t.Context(), testenv.Data(t, "v26.gz")) {
 		require.NoError(t, err)
 		c, err := triangulate.Skeleton(t.Context(), facet, 2)
@@ -183,10 +201,18 @@ func TestRealFacetsAgainstTOPCOM(t *testing.T) {
 		if n := len(c.Points()); n < 7 || n > 12 {
 			continue
 		}
-		want, err := topcom.Backend{}.Count(t.Context(), c, &options{Fine: true})
-		require.NoError(t, err)
-		require.Equal(t, want.String(), count(t, c, options{Fine: true}), "%v", c.Points())
-		if checked++; checked == 300 {
+		var want string
+		if len(c.Points()) > 10 && !*rerunTOPCOM {
+			want, recorded = recorded[0], recorded[1:]
+		} else {
+			n, err := topcom.Backend{}.Count(t.Context(), c, &options{Fine: true})
+			require.NoError(t, err)
+			want = n.String()
+			t.Log(len(c.Points()), "points:", want)
+		}
+		require.Equal(t, want, count(t, c, options{Fine: true}), "%v", c.Points())
+		checked++
+		if checked == 300 {
 			break
 		}
 	}

@@ -24,8 +24,8 @@
 //   - [NewFairSampler] draws them uniformly, as far as it can measure.
 //
 // Single triangulations come from [FromHeights], [Placing], [Pulling],
-// [FineRegularStar], [RandomFRST] and [Triangulation.Flip]. Regularity is decided
-// with a [Certificate] either way.
+// [FineRegularStar], [RefineStar], [RandomFRST] and [Triangulation.Flip]. Regularity is
+// decided with a [Certificate] either way.
 //
 // [Backend] is what this package has in common with TOPCOM, which package
 // [github.com/facetwork/facetwork/triangulate/topcom] runs as a process.

@@ -8,10 +8,8 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
-	"slices"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/facetwork/facetwork/internal/exact"
@@ -59,10 +57,6 @@ func (e Estimate) Interval() (low, high float64) {
 
 const (
 	minRuns, maxRuns = 8, 1 << 24
-	// minEffectiveShare is the least share of the runs that must carry the
-	// estimate, by Kish's effective sample size. Below it the runs are so
-	// skewed that the rare large ones have probably not been seen.
-	minEffectiveShare = 0.4
 	// minHits is the fewest regular draws that give a fraction.
 	minHits = 10
 	// widening is the factor between the widths that a budget tries.
@@ -211,13 +205,13 @@ func (e *estimator) fromRuns(ctx context.Context) (Estimate, error) {
 	finish := func(b *front.Beam, run int, pass front.Pass, random *rand.Rand) error {
 		defer meter.Add(1)
 		e.work.Add(pass.Work)
-		values[run] = pass.Total
+		values[run] = math.Log(pass.Total)
 		if !e.Regular {
 			return nil
 		}
 		n, err := e.countRegular(ctx, b, e.Draws, random)
 		hits.Add(int64(n))
-		values[run] *= float64(n) / float64(e.Draws)
+		values[run] += math.Log(float64(n) / float64(e.Draws))
 		return err
 	}
 	if err := finish(e.beams[0], 0, first, firstRandom); err != nil {
@@ -246,21 +240,15 @@ func exactEstimate(n exact.Int) Estimate {
 	return Estimate{Log10: n.Log10(), Runs: 1, Population: n.Big(), Exact: n.Big()}
 }
 
-func summarise(values []float64) (Estimate, error) {
-	top, n := slices.Max(values), float64(len(values))
-	if math.IsInf(top, 0) || math.IsNaN(top) {
+// summarise takes the natural logarithms of the runs.
+func summarise(runs []float64) (Estimate, error) {
+	ln, spread := front.MeanAndSpread(runs)
+	switch {
+	case math.IsNaN(ln):
 		return Estimate{}, fmt.Errorf("%w: the estimate passes 10^308", lattice.ErrTooLarge)
+	case spread > front.MaxSpread:
+		return Estimate{}, fmt.Errorf("%w: a few of %d runs carry all the weight, if any does", ErrUnreliable, len(runs))
 	}
-	if top == 0 {
-		return Estimate{}, fmt.Errorf("%w: no run completed a triangulation", ErrUnreliable)
-	}
-	for i := range values {
-		values[i] /= top
-	}
-	mean, spread := stat.MeanStdDev(values, nil)
-	if share := 1 / (1 + spread*spread/(mean*mean)); share < minEffectiveShare {
-		return Estimate{}, fmt.Errorf("%w: about %.0f of %d runs carry all the weight", ErrUnreliable, share*n, len(values))
-	}
-	stdErr := stat.StdErr(spread, n) / mean / math.Ln10
-	return Estimate{Log10: math.Log10(mean) + math.Log10(top), StdErr: stdErr, Runs: len(values), Skewed: true}, nil
+	stdErr := spread / math.Sqrt(float64(len(runs))) / math.Ln10
+	return Estimate{Log10: ln / math.Ln10, StdErr: stdErr, Runs: len(runs), Skewed: true}, nil
 }

@@ -84,69 +84,15 @@ func (t *Triangulation) Restrict(ctx context.Context, face []int) (*Triangulatio
 	if err != nil {
 		return nil, err
 	}
-	simplices := t.within(face, c.Dim())
-	for _, s := range simplices {
+	var simplices [][]int
+	for _, whole := range t.simplices {
+		s := intersection(whole, face)
 		for i, v := range s {
 			s[i], _ = slices.BinarySearch(face, v)
 		}
+		if len(s) == c.Dim()+1 {
+			simplices = append(simplices, s)
+		}
 	}
 	return newTriangulation(c, simplices), nil
-}
-
-// within returns the simplices of a face's dimension that lie in it, with repeats.
-func (t *Triangulation) within(face []int, dim int) [][]int {
-	var found [][]int
-	for _, s := range t.simplices {
-		if shared(s, face) == dim+1 {
-			found = append(found, intersection(s, face))
-		}
-	}
-	return found
-}
-
-// TwoFaceClasses tells triangulations of one configuration apart by what they
-// induce on its 2-faces, up to symmetry. By Wall's theorem, fine regular star
-// triangulations of a reflexive 4-polytope that are in one class give
-// diffeomorphic Calabi-Yau threefolds.
-type TwoFaceClasses struct {
-	config *Configuration
-	faces  [][]int
-	group  [][]int
-}
-
-// NewTwoFaceClasses returns the classes up to the group that the given
-// permutations generate: [Configuration.Symmetries], or nil for no symmetry.
-func NewTwoFaceClasses(ctx context.Context, c *Configuration, symmetries [][]int) (*TwoFaceClasses, error) {
-	faces, err := c.Faces(ctx, 2)
-	if err != nil {
-		return nil, err
-	}
-	group, err := c.generate(ctx, symmetries, false)
-	return &TwoFaceClasses{config: c, faces: faces, group: group}, err
-}
-
-// Key returns a map key that two triangulations of the configuration share
-// exactly when they are in one class. It is not meant to be stored.
-func (e *TwoFaceClasses) Key(t *Triangulation) (string, error) {
-	if t.config != e.config {
-		return "", errors.New("the triangulation is of another configuration")
-	}
-	var triangles [][]int
-	for _, face := range e.faces {
-		if len(face) > 3 {
-			triangles = append(triangles, t.within(face, 2)...)
-		}
-	}
-	triangles = sortSets(triangles)
-	var least string
-	for g, perm := range e.group {
-		var key []byte
-		for _, s := range sortSets(permuted(triangles, perm)) {
-			key = appendSet(key, s)
-		}
-		if g == 0 || string(key) < least {
-			least = string(key)
-		}
-	}
-	return least, nil
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/facetwork/facetwork/internal/exact"
+	"github.com/facetwork/facetwork/triangulate/internal/lift"
 )
 
 // ErrNotGeneric is returned for heights that induce a subdivision but no
@@ -59,18 +60,12 @@ func rationalOf[H Height](height H) *big.Rat {
 	return nil
 }
 
-// circuitBound exceeds the sum of the absolute coefficients of every circuit:
-// each side of one is a triangulation of part of the hull.
 func (c *Configuration) circuitBound(ctx context.Context) (exact.Int, error) {
 	p, err := c.hull(ctx)
 	if err != nil {
 		return exact.Int{}, err
 	}
-	volume, err := p.Volume(ctx)
-	if err != nil {
-		return exact.Int{}, err
-	}
-	return exact.FromBig(volume).Mul(exact.New(2)).Add(exact.New(1)), nil
+	return lift.CircuitBound(ctx, p)
 }
 
 // FineRegularStar returns a fine regular star triangulation and heights that
@@ -78,20 +73,32 @@ func (c *Configuration) circuitBound(ctx context.Context) (exact.Int, error) {
 // opts.Seed, with the origin far below. This is one triangulation near the
 // Delaunay one and no fair sample; for that see [NewFairSampler].
 func FineRegularStar(ctx context.Context, c *Configuration, opts *Options) (*Triangulation, []*big.Int, error) {
+	return RefineStar(ctx, c, c.squaredLengths().Bigs(), opts)
+}
+
+// RefineStar returns a fine regular star triangulation and heights that induce it, from
+// heights for which every point but the origin is a vertex of the lower hull. It sinks the
+// origin, and breaks the ties by opts.Seed.
+func RefineStar(
+	ctx context.Context, c *Configuration, heights []*big.Int, opts *Options,
+) (*Triangulation, []*big.Int, error) {
 	if c.origin < 0 {
 		return nil, nil, errNoOrigin
+	}
+	convex, ok := fromBigs(heights)
+	if !ok || len(convex) != len(c.points) {
+		return nil, nil, fmt.Errorf("each of the %d points needs one height", len(c.points))
 	}
 	bound, err := c.circuitBound(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	// Noise below 1 cannot outweigh a unit of the squared length in any circuit.
-	lengths := c.squaredLengths()
-	for i := range lengths {
-		lengths[i] = lengths[i].Mul(bound)
+	// Noise below 1 cannot outweigh a unit of the given heights in any circuit.
+	for i := range convex {
+		convex[i] = convex[i].Mul(bound)
 	}
-	t, heights, err := c.perturbed(ctx, lengths, true, rand.New(rand.NewPCG(opts.orDefault().Seed, 0)))
-	return t, heights.Bigs(), err
+	t, generic, err := c.perturbed(ctx, convex, true, rand.New(rand.NewPCG(opts.orDefault().Seed, 0)))
+	return t, generic.Bigs(), err
 }
 
 // squaredLengths measures the points from the origin, or else from the first.
@@ -120,9 +127,11 @@ func (c *Configuration) perturbed(
 			heights[i] = h.Mul(scale).Add(noise)
 		}
 		if star {
-			if err := c.sinkOrigin(ctx, heights); err != nil {
+			bound, err := c.circuitBound(ctx)
+			if err != nil {
 				return nil, nil, err
 			}
+			lift.SinkOrigin(heights, c.origin, bound)
 		}
 		t, err := c.lowerHull(ctx, heights)
 		switch {
@@ -135,21 +144,4 @@ func (c *Configuration) perturbed(
 			return t, heights, nil
 		}
 	}
-}
-
-// sinkOrigin lowers the origin so far below non-negative heights that they induce
-// a star subdivision.
-func (c *Configuration) sinkOrigin(ctx context.Context, heights exact.Vector) error {
-	bound, err := c.circuitBound(ctx)
-	if err != nil {
-		return err
-	}
-	top := exact.New(1)
-	for _, h := range heights {
-		if h.Cmp(top) > 0 {
-			top = h
-		}
-	}
-	heights[c.origin] = top.Mul(bound).Neg()
-	return nil
 }

@@ -98,7 +98,8 @@ func (s *Sampler) RegularFraction(ctx context.Context, draws int) (Fraction, err
 	meter := parallel.Meter{Report: s.options.Progress, Total: int64(draws)}
 	err := parallel.For(ctx, s.options.Workers, draws, func(_, i int) error {
 		c, err := s.search.triangulation(s.graph.Draw(stream(s.options.Seed, i))).Regularity(ctx)
-		if meter.Add(1); c.Regular() {
+		meter.Add(1)
+		if c.Regular() {
 			hits.Add(1)
 		}
 		return err

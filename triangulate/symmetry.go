@@ -86,7 +86,10 @@ func (c *Configuration) generate(ctx context.Context, generators [][]int, needAf
 		needed = append(needed, g)
 		for i := 0; i < len(group); i++ {
 			for _, h := range needed {
-				product := permuted(group[i:i+1], h)[0]
+				product := make([]int, len(h))
+				for v, image := range group[i] {
+					product[v] = h[image]
+				}
 				if key := setKey(product); !seen[key] {
 					seen[key], group = true, append(group, product)
 				}
@@ -116,15 +119,4 @@ func (c *Configuration) checkSymmetry(ctx context.Context, perm []int, needAffin
 		err = fmt.Errorf("the permutation %v is no symmetry of the points", perm)
 	}
 	return err
-}
-
-func permuted(sets [][]int, perm []int) [][]int {
-	out := make([][]int, len(sets))
-	for i, s := range sets {
-		out[i] = make([]int, len(s))
-		for j, v := range s {
-			out[i][j] = perm[v]
-		}
-	}
-	return out
 }

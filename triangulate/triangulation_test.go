@@ -92,7 +92,8 @@ func TestRegularityHeightsAndFlips(t *testing.T) {
 		require.NoError(t, err)
 		pulled, err := triangulate.Pulling(t.Context(), c, order)
 		require.NoError(t, err)
-		require.True(t, slices.ContainsFunc(regular, placed.Equal) && slices.ContainsFunc(regular, pulled.Equal) && pulled.IsFine())
+		require.True(t, slices.ContainsFunc(regular, placed.Equal) && slices.ContainsFunc(regular, pulled.Equal))
+		require.True(t, pulled.IsFine())
 	}
 	assert.GreaterOrEqual(t, irregular, 6)
 }
@@ -111,7 +112,9 @@ func TestPlacingAndPulling(t *testing.T) {
 		"[[0,1,3],[1,2,3]]": func() (*triangulate.Triangulation, error) {
 			return triangulate.Placing(t.Context(), c, []int{0, 1, 3, 2, 4})
 		},
-		"[[0,1,4],[0,3,4],[1,2,4],[2,3,4]]": func() (*triangulate.Triangulation, error) { return triangulate.Pulling(t.Context(), c, nil) },
+		"[[0,1,4],[0,3,4],[1,2,4],[2,3,4]]": func() (*triangulate.Triangulation, error) {
+			return triangulate.Pulling(t.Context(), c, nil)
+		},
 	} {
 		tri, err := build()
 		require.NoError(t, err)
@@ -164,7 +167,8 @@ func TestStanleyReisnerAndFaces(t *testing.T) {
 	assert.Equal(t, [][]int{{1, 2}, {3, 4, 5}}, stars[0].StanleyReisnerIdeal())
 	assert.Len(t, stars[0].Faces(1), 5+9)
 
-	coarse, err := triangulate.NewTriangulation(t.Context(), configuration(t, mother...), [][]int{{0, 1, 3}, {0, 2, 3}, {1, 2, 3}})
+	coarse, err := triangulate.NewTriangulation(t.Context(), configuration(t, mother...),
+		[][]int{{0, 1, 3}, {0, 2, 3}, {1, 2, 3}})
 	require.NoError(t, err)
 	assert.Equal(t, [][]int{{4}, {5}, {0, 1, 2}}, coarse.StanleyReisnerIdeal())
 	assert.Equal(t, "8 12 12 16 0 0 ", stringOf(coarse.GKZVector()))
@@ -180,23 +184,20 @@ func TestRestrictionsAndClasses(t *testing.T) {
 	symmetries, err := c.Symmetries()
 	require.NoError(t, err)
 	assert.Len(t, symmetries, 12)
-	for want, group := range map[int][][]int{6: nil, 1: symmetries} {
-		classes, err := triangulate.NewTwoFaceClasses(t.Context(), c, group)
-		require.NoError(t, err)
-		keys := map[string]bool{}
-		for _, tri := range list(t, c, options{}) {
-			key, err := classes.Key(tri)
+	restrictions := map[string]bool{}
+	for _, tri := range list(t, c, options{}) {
+		key := ""
+		for _, face := range faces {
+			part, err := tri.Restrict(t.Context(), face)
 			require.NoError(t, err)
-			keys[key] = true
-			for _, face := range faces {
-				part, err := tri.Restrict(t.Context(), face)
-				require.NoError(t, err)
-				_, err = triangulate.NewTriangulation(t.Context(), part.Configuration(), part.Simplices())
-				require.NoError(t, err)
-			}
-			_, err = tri.Restrict(t.Context(), []int{0, 4})
-			assert.Error(t, err)
+			_, err = triangulate.NewTriangulation(t.Context(), part.Configuration(), part.Simplices())
+			require.NoError(t, err)
+			key += part.String()
 		}
-		assert.Len(t, keys, want)
+		restrictions[key] = true
+		_, err = tri.Restrict(t.Context(), []int{0, 4})
+		assert.Error(t, err)
 	}
+	assert.Len(t, restrictions, 6)
+	assert.Equal(t, "1", count(t, c, options{Orbits: true}))
 }

@@ -126,7 +126,10 @@ func TestSquare(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for _, tooLarge := range [][]lattice.Point{{{0, 0}, {1, 0}, {0, MaxPoints - 1}}, {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 1 << 19}}} {
+	for _, tooLarge := range [][]lattice.Point{
+		{{0, 0}, {1, 0}, {0, MaxPoints - 1}},
+		{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 1 << 19}},
+	} {
 		_, err := Features(t.Context(), formOf(t, tooLarge...))
 		assert.ErrorIs(t, err, lattice.ErrTooLarge)
 	}

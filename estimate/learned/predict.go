@@ -57,7 +57,8 @@ func Predict(ctx context.Context, facet normalform.Form, opts *Options) (Predict
 	if err != nil {
 		return Prediction{}, err
 	}
-	if p.Ln = max(0, m.formula.Predict(x)); !p.Extrapolated {
+	p.Ln = max(0, m.formula.Predict(x))
+	if !p.Extrapolated {
 		p.Low, p.High = m.intervals.Around(p.Ln, size)
 	}
 	return p, nil

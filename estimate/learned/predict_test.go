@@ -103,7 +103,8 @@ func TestOnPolytopesWith26Vertices(t *testing.T) {
 		require.NoError(t, err)
 		s, err := features.NewSample(t.Context(), f, nil)
 		require.NoError(t, err)
-		if percent += 100 * math.Abs(p.Ln/s.Label.Ln-1) / total; p.Low <= s.Label.Ln && s.Label.Ln <= p.High {
+		percent += 100 * math.Abs(p.Ln/s.Label.Ln-1) / total
+		if p.Low <= s.Label.Ln && s.Label.Ln <= p.High {
 			held++
 		}
 		if n++; n == total {

@@ -25,11 +25,13 @@ func (b *bench) polygons(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if n++; count.Cmp(largest) > 0 {
+		n++
+		if count.Cmp(largest) > 0 {
 			largest = count
 		}
 	}
-	b.printf("fine counts of all %d facets of the 3d polytopes: %.2f s, the largest %v", n, time.Since(start).Seconds(), largest)
+	b.printf("fine counts of all %d facets of the 3d polytopes: %.2f s, the largest %v",
+		n, time.Since(start).Seconds(), largest)
 	return nil
 }
 

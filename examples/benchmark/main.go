@@ -44,6 +44,7 @@ var parts = []part{
 	{"frst-annealing", (*bench).frstAnnealing, nil},
 	{"frst-reach", (*bench).frstReach, nil},
 	{"regularity", (*bench).regularity, nil},
+	{"main-job", (*bench).mainJob, []string{"estimate"}},
 	{"frst-sums", (*bench).frstSums, nil},
 	{"two-face-sums", (*bench).twoFaceSums, nil},
 	{"two-face-list", (*bench).twoFaceList, nil},
@@ -66,6 +67,7 @@ type bench struct {
 	app       *cli.App
 	data, dir string
 	list      string
+	baseline  string
 }
 
 func main() {
@@ -78,7 +80,9 @@ func main() {
 	b.app.Flags.StringVar(&b.data, "data", cmp.Or(os.Getenv("FACETWORK_DATA"), "."),
 		"`directory` with Kreuzer and Skarke's v26.gz and reflexive-3d.txt")
 	b.app.Flags.StringVar(&b.list, "list", "",
-		"`file` of polytopes for the frst and two-face parts (default: v26.gz), or of the output of estimate -json for reach")
+		"`file` of polytopes for main-job and the frst and two-face parts (default: v26.gz), "+
+			"or of the output of estimate -json for reach")
+	b.app.Flags.StringVar(&b.baseline, "baseline", "", "another build of the estimate `program`, for main-job")
 	b.app.Run(func(ctx context.Context) (err error) {
 		wanted := b.app.Args
 		if len(wanted) == 0 {

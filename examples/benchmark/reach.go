@@ -1,15 +1,13 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"maps"
 	"os"
 	"slices"
 
 	"github.com/facetwork/facetwork/examples/internal/chart"
-	"github.com/facetwork/facetwork/internal/outfile"
+	"github.com/facetwork/facetwork/lattice/polyio/files"
 )
 
 // reach sums up a run of estimate by h11, and draws the README's picture as frsts.png.
@@ -18,36 +16,33 @@ func (b *bench) reach(context.Context) error {
 	if err != nil {
 		return err
 	}
+	rows, err := estimateRows(text)
+	if err != nil {
+		return err
+	}
 	type level struct {
 		methods              map[string]int
 		lower, number, upper []float64
 	}
 	levels := map[int]*level{}
-	for line := range bytes.Lines(text) {
-		var row struct {
-			H11    int
-			Method string
-			Lower  float64 `json:"log10_lower"`
-			Number float64 `json:"log10_estimate"`
-			Upper  float64 `json:"log10_upper"`
-		}
-		if err := json.Unmarshal(line, &row); err != nil {
-			return err
-		}
+	for _, row := range rows {
 		if levels[row.H11] == nil {
 			levels[row.H11] = &level{methods: map[string]int{}}
 		}
 		l := levels[row.H11]
 		l.methods[row.Method]++
-		if l.lower, l.upper = append(l.lower, row.Lower), append(l.upper, row.Upper); row.Method != "bounds" {
+		l.lower, l.upper = append(l.lower, row.Lower), append(l.upper, row.Upper)
+		if row.Method != "bounds" {
 			l.number = append(l.number, row.Number)
 		}
 	}
 	delete(levels, 0) // the total
-	upper, number, lower := chart.Series{Name: "proven upper bound"}, chart.Series{Name: "exact or sampled"}, chart.Series{Name: "proven lower bound"}
+	upper, lower := chart.Series{Name: "proven upper bound"}, chart.Series{Name: "proven lower bound"}
+	number := chart.Series{Name: "exact or sampled"}
 	for _, h11 := range slices.Sorted(maps.Keys(levels)) {
 		l := levels[h11]
-		b.printf("h11 = %d: %d exact, %d sampled, %d with bounds only", h11, l.methods["exact"], l.methods["sampled"], l.methods["bounds"])
+		b.printf("h11 = %d: %d exact, %d sampled, %d with bounds only",
+			h11, l.methods["exact"], l.methods["sampled"], l.methods["bounds"])
 		upper.Add(h11, median(l.upper))
 		lower.Add(h11, median(l.lower))
 		// Where many are out of reach, the rest lean to small numbers.
@@ -55,9 +50,10 @@ func (b *bench) reach(context.Context) error {
 			number.Add(h11, median(l.number))
 		}
 	}
-	png, err := chart.PNG(9, chart.Lines("Triangulations of sampled reflexive 4-polytopes", "median log10 FRSTs", upper, number, lower))
+	lines := chart.Lines("Triangulations of sampled reflexive 4-polytopes", "median log10 FRSTs", upper, number, lower)
+	png, err := chart.PNG(9, lines)
 	if err != nil {
 		return err
 	}
-	return outfile.WriteBytes("frsts.png", png)
+	return files.Write("frsts.png", files.Bytes(png))
 }

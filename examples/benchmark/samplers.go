@@ -35,7 +35,8 @@ func (c *calibration) String() string {
 	if len(c.truths) == 0 {
 		return "no case"
 	}
-	return fmt.Sprintf("%d cases from 10^%.1f to 10^%.1f, %d more refused: 95%% interval covers %.1f%%, median error in ln N %.3f%%, median %.3f s",
+	return fmt.Sprintf("%d cases from 10^%.1f to 10^%.1f, %d more refused: "+
+		"95%% interval covers %.1f%%, median error in ln N %.3f%%, median %.3f s",
 		len(c.truths), slices.Min(c.truths), slices.Max(c.truths), c.refused,
 		100*float64(c.covered)/float64(len(c.truths)), 100*median(c.errors), median(c.seconds))
 }
@@ -43,7 +44,9 @@ func (c *calibration) String() string {
 // forced estimates for about the given time, at a width so narrow that fronts
 // are surely dropped. It is told the truth only to score the result. A case too
 // small to drop anything even at width 1 is passed over.
-func (c *calibration) forced(ctx context.Context, config *triangulate.Configuration, o triangulate.Options, seconds float64, truth *big.Int) error {
+func (c *calibration) forced(
+	ctx context.Context, config *triangulate.Configuration, o triangulate.Options, seconds float64, truth *big.Int,
+) error {
 	o.Workers, o.Runs = 1, 32
 	for ; o.Width > 0; o.Width /= 4 {
 		start := time.Now()
@@ -113,7 +116,8 @@ func (b *bench) draw(ctx context.Context, path string, each int, random *rand.Ra
 		if err != nil {
 			return nil, err
 		}
-		if seen[h.H11]++; len(chosen[h.H11]) < each {
+		seen[h.H11]++
+		if len(chosen[h.H11]) < each {
 			chosen[h.H11] = append(chosen[h.H11], p)
 		} else if at := random.IntN(seen[h.H11]); at < each {
 			chosen[h.H11][at] = p

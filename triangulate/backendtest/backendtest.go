@@ -20,7 +20,9 @@ var (
 	cube    = []lattice.Point{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}}
 	hexagon = []lattice.Point{{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}}
 	// The cube's vertices about its centre.
-	centred = []lattice.Point{{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}, {0, 0, 0}}
+	centred = []lattice.Point{
+		{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1}, {-1, -1, 1}, {1, -1, 1}, {-1, 1, 1}, {1, 1, 1}, {0, 0, 0},
+	}
 )
 
 var cases = []struct {
@@ -77,7 +79,8 @@ func countsAndListings(t *testing.T, b triangulate.Backend) {
 				_, err = triangulate.NewTriangulation(t.Context(), c, tri.Simplices())
 				require.NoError(t, err)
 				require.False(t, seen[tri.String()], "listed twice: %v", tri)
-				if seen[tri.String()] = true; tc.opts != nil {
+				seen[tri.String()] = true
+				if tc.opts != nil {
 					assert.True(t, !tc.opts.Fine || tri.IsFine())
 					assert.True(t, !tc.opts.Star || tri.IsStar())
 				}

@@ -146,7 +146,14 @@ func checkSignature(t *testing.T, x *Threefold, kahler []float64) {
 // exactly if the 2-faces are; it returns how often they were.
 func checkFlips(t *testing.T, a *Ambient, random *rand.Rand) (same int) {
 	f, x := a.family, a.Threefold()
-	classes := must(triangulate.NewTwoFaceClasses(t.Context(), f.config, nil))
+	faces := must(f.config.Faces(t.Context(), 2))
+	onFaces := func(frst *triangulate.Triangulation) (text string) {
+		for _, face := range faces {
+			text += must(frst.Restrict(t.Context(), face)).String()
+		}
+		return text
+	}
+	before := onFaces(a.triangulation)
 	flips := slices.DeleteFunc(a.triangulation.Flips(), func(flip triangulate.Flip) bool {
 		return len(flip.Removed) == 1 || slices.Contains(flip.Removed, f.origin) || slices.Contains(flip.Added, f.origin)
 	})
@@ -158,7 +165,7 @@ func checkFlips(t *testing.T, a *Ambient, random *rand.Rand) (same int) {
 			require.ErrorIs(t, err, ErrNotRegular)
 			continue
 		}
-		if must(classes.Key(flipped)) == must(classes.Key(a.triangulation)) {
+		if onFaces(flipped) == before {
 			assert.Equal(t, x, b.Threefold())
 			same++
 		} else {

@@ -83,7 +83,9 @@ func (b Backend) Count(ctx context.Context, c *triangulate.Configuration, opts *
 }
 
 // All lists the triangulations as TOPCOM prints them.
-func (Backend) All(ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options) iter.Seq2[*triangulate.Triangulation, error] {
+func (Backend) All(
+	ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options,
+) iter.Seq2[*triangulate.Triangulation, error] {
 	return func(yield func(*triangulate.Triangulation, error) bool) {
 		if err := list(ctx, c, opts, yield); err != nil {
 			yield(nil, err)
@@ -91,7 +93,9 @@ func (Backend) All(ctx context.Context, c *triangulate.Configuration, opts *tria
 	}
 }
 
-func list(ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options, yield func(*triangulate.Triangulation, error) bool) error {
+func list(
+	ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options, yield func(*triangulate.Triangulation, error) bool,
+) error {
 	j, err := newJob(ctx, c, opts)
 	if err != nil {
 		return err
@@ -106,7 +110,8 @@ func list(ctx context.Context, c *triangulate.Configuration, opts *triangulate.O
 			return err
 		}
 		simplices, err := parseListed(line)
-		if last = line; err != nil {
+		last = line
+		if err != nil {
 			return err
 		} else if simplices == nil {
 			continue
@@ -115,7 +120,8 @@ func list(ctx context.Context, c *triangulate.Configuration, opts *triangulate.O
 		if err != nil {
 			return err
 		}
-		if found = true; (!j.star || t.IsStar()) && !yield(t, nil) {
+		found = true
+		if (!j.star || t.IsStar()) && !yield(t, nil) {
 			return nil
 		}
 	}

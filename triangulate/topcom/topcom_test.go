@@ -156,7 +156,8 @@ func TestCancelKillsTheChild(t *testing.T) {
 	var pid int
 	var last error
 	for line, err := range run(ctx, new(tail), "", "hang") {
-		if last = err; err == nil {
+		last = err
+		if err == nil {
 			pid, _ = strconv.Atoi(line)
 			cancel()
 		}

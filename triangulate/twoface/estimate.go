@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/facetwork/facetwork/internal/parallel"
 	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/internal/front"
 )
 
 const (
@@ -23,10 +21,8 @@ const (
 	firstRuns, maxUnevenRuns, maxRuns = 16, 256, 1 << 20
 	// growth is the factor between one size of the runs and the next.
 	growth = 4
-	// Runs whose spread is over maxSpread times their mean are so skewed that the
-	// rare large ones have probably not been seen. That is an effective sample
-	// size of 40%. A part of them with a spread over partSpread shares the blame.
-	maxSpread, partSpread = 1.22, 0.5
+	// A part of uneven runs with a spread over partSpread shares the blame.
+	partSpread = 0.5
 )
 
 // maxSize keeps a run at h11 = 491 to some hundreds of megabytes.
@@ -107,7 +103,7 @@ func (e *estimator) estimate(ctx context.Context) (triangulate.Estimate, error) 
 		costOfRun := (e.decided() - before) / int64(next)
 		affords := func(n int) bool { return e.Budget == 0 || e.decided()+int64(n)*costOfRun <= e.Budget }
 		estimate, spread := summarise(runs, e.size)
-		even := spread <= maxSpread || e.Method == Flips && enoughHits(runs, e.size)
+		even := spread <= front.MaxSpread || e.Method == Flips && enoughHits(runs, e.size)
 		if even && (estimate.StdErr <= e.StdErr || len(runs) >= maxRuns || !affords(len(runs))) {
 			return estimate, nil
 		}
@@ -157,8 +153,8 @@ func enoughHits(runs []run, size size) bool {
 		hits += math.Round(math.Exp(r.share) * float64(size.draws))
 		choices[i] = r.choices
 	}
-	_, spread := meanAndSpread(choices)
-	return hits >= leastHits && spread <= maxSpread
+	_, spread := front.MeanAndSpread(choices)
+	return hits >= leastHits && spread <= front.MaxSpread
 }
 
 // grow enlarges whichever parts of the runs are uneven, and reports whether it could.
@@ -171,10 +167,10 @@ func (e *estimator) grow(runs []run) bool {
 		shares = append(shares, r.share)
 	}
 	before := e.size
-	if _, spread := meanAndSpread(choices); len(choices) > 1 && spread > partSpread {
+	if _, spread := front.MeanAndSpread(choices); len(choices) > 1 && spread > partSpread {
 		e.size.width = min(growth*e.size.width, maxSize.width)
 	}
-	if _, spread := meanAndSpread(shares); spread > partSpread {
+	if _, spread := front.MeanAndSpread(shares); spread > partSpread {
 		e.size.draws = min(growth*e.size.draws, maxSize.draws)
 	}
 	return e.size != before
@@ -191,22 +187,7 @@ func summarise(runs []run, size size) (triangulate.Estimate, float64) {
 		values[i] = r.choices + r.share
 		least += r.variance / n
 	}
-	ln, spread := meanAndSpread(values)
+	ln, spread := front.MeanAndSpread(values)
 	relative := math.Sqrt(max(spread*spread, least) / n)
 	return triangulate.Estimate{Log10: ln / math.Ln10, StdErr: relative / math.Ln10, Runs: len(runs), Skewed: true}, spread
-}
-
-// meanAndSpread takes the logarithms of some numbers. It returns that of their
-// mean, and their standard deviation over their mean.
-func meanAndSpread(logarithms []float64) (ln, spread float64) {
-	top := slices.Max(append(slices.Clip(logarithms), math.Inf(-1)))
-	if math.IsInf(top, -1) {
-		return top, math.Inf(1)
-	}
-	scaled := make([]float64, len(logarithms))
-	for i, x := range logarithms {
-		scaled[i] = math.Exp(x - top)
-	}
-	mean, deviation := stat.MeanStdDev(scaled, nil)
-	return top + math.Log(mean), deviation / mean
 }

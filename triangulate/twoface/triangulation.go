@@ -2,13 +2,12 @@ package twoface
 
 import (
 	"context"
-	"errors"
 	"math/big"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/triangulate"
+	"github.com/facetwork/facetwork/triangulate/internal/lift"
 )
 
 // Triangulation is a fine triangulation of each 2-face, all induced by one FRST.
@@ -39,50 +38,30 @@ func compareTriangles(a, b [3]int) int { return slices.Compare(a[:], b[:]) }
 // facet it may have cells that are not simplices; [Triangulation.FRST] cuts them.
 func (t *Triangulation) Heights() []*big.Int {
 	heights := t.lifter.complete(t.solution)
-	t.lifter.sinkOrigin(heights)
+	lift.SinkOrigin(heights, t.lifter.origin, t.lifter.circuitBound)
 	return heights.Bigs()
 }
 
 // FRST returns a fine regular star triangulation with these 2-faces, always the
 // same one, and heights that induce it.
 func (t *Triangulation) FRST(ctx context.Context) (*triangulate.Triangulation, []*big.Int, error) {
-	l, random := t.lifter, rand.New(rand.NewPCG(0, 0))
-	for bits := 12; ; bits = min(bits+10, 62) {
-		// The noise cannot outweigh a unit of the heights in any circuit.
-		noise := int64(1) << bits
-		scale := l.circuitBound.Mul(exact.New(noise))
-		heights := l.complete(t.solution)
-		for v, h := range heights {
-			heights[v] = h.Mul(scale).Add(exact.New(random.Int64N(noise)))
-		}
-		l.sinkOrigin(heights)
-		generic := heights.Bigs()
-		frst, err := triangulate.FromHeights(ctx, l.config, generic)
-		if err == nil {
-			return frst, generic, nil
-		}
-		if !errors.Is(err, triangulate.ErrNotGeneric) {
-			return nil, nil, err
-		}
-	}
+	return triangulate.RefineStar(ctx, t.lifter.config, t.lifter.complete(t.solution).Bigs(), nil)
 }
 
 // lifter extends heights from the 2-faces to all points.
 type lifter struct {
 	*skeleton
-	// circuitBound exceeds the sum of the absolute coefficients of every circuit,
-	// since each side of one triangulates a part of the polytope.
 	circuitBound exact.Int
 	// inner has heights for the points that are on no 2-face.
 	inner exact.Vector
 }
 
 func (s *skeleton) newLifter(ctx context.Context) (*lifter, error) {
-	volume, err := s.hull.Volume(ctx)
+	bound, err := lift.CircuitBound(ctx, s.hull)
 	if err != nil {
 		return nil, err
 	}
-	l := &lifter{skeleton: s, circuitBound: exact.FromBig(volume).Mul(exact.New(2)).Add(exact.New(1))}
+	l := &lifter{skeleton: s, circuitBound: bound}
 	// A paraboloid that is negative on the whole polytope has its tangent planes
 	// under the points of the 2-faces, so each point lifted to it is a vertex.
 	var top exact.Int
@@ -108,11 +87,4 @@ func (l *lifter) complete(solution exact.Vector) exact.Vector {
 		}
 	}
 	return heights
-}
-
-// sinkOrigin lowers the origin until it outweighs the rest of every circuit.
-func (l *lifter) sinkOrigin(heights exact.Vector) {
-	low, high := slices.MinFunc(heights, exact.Int.Cmp), slices.MaxFunc(heights, exact.Int.Cmp)
-	spread := high.Sub(low).Add(exact.New(1))
-	heights[l.origin] = low.Sub(spread.Mul(l.circuitBound))
 }

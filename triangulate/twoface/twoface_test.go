@@ -116,6 +116,22 @@ func TestClassesSumToGendlerEtAl(t *testing.T) {
 	assert.Equal(t, []int64{0, 5, 36, 274 + 1, 1760 + 14}, sums)
 }
 
+// leastImage names the orbit of a set of triangles.
+func leastImage(triangles [][3]int, group [][]int) string {
+	var images []string
+	for _, perm := range group {
+		var image []string
+		for _, corners := range triangles {
+			moved := []int{perm[corners[0]], perm[corners[1]], perm[corners[2]]}
+			slices.Sort(moved)
+			image = append(image, fmt.Sprint(moved))
+		}
+		slices.Sort(image)
+		images = append(images, fmt.Sprint(image))
+	}
+	return slices.Min(images)
+}
+
 func TestListIsTheRestrictionsOfTheFRSTs(t *testing.T) {
 	configurations := []*triangulate.Configuration{
 		toric(t, lattice.Point{-1, -1}, lattice.Point{2, -1}, lattice.Point{-1, 2}),
@@ -132,14 +148,11 @@ func TestListIsTheRestrictionsOfTheFRSTs(t *testing.T) {
 	for _, c := range configurations {
 		symmetries, err := c.Symmetries()
 		require.NoError(t, err)
-		classes, err := triangulate.NewTwoFaceClasses(t.Context(), c, symmetries)
-		require.NoError(t, err)
 		want, keys := map[string]bool{}, map[string]bool{}
 		for frst, err := range triangulate.All(t.Context(), c, &triangulate.Options{Fine: true, Regular: true, Star: true}) {
 			require.NoError(t, err)
-			key, err := classes.Key(frst)
-			require.NoError(t, err)
-			want[fmt.Sprint(restriction(t, frst))], keys[key] = true, true
+			triangles := restriction(t, frst)
+			want[fmt.Sprint(triangles)], keys[leastImage(triangles, symmetries)] = true, true
 		}
 		listed, representatives := 0, 0
 		for two, err := range twoface.All(t.Context(), c, nil) {

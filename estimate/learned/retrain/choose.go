@@ -57,7 +57,8 @@ func (p plan) split(samples []features.Sample) (s parts) {
 }
 
 func (p plan) table(ctx context.Context, samples []features.Sample) (*eql.Data, error) {
-	d := &eql.Data{Names: learned.FeatureNames(p.dim), Target: "lnN", X: make([][]float64, len(samples)), Y: make([]float64, len(samples))}
+	d := &eql.Data{Names: learned.FeatureNames(p.dim), Target: "lnN"}
+	d.X, d.Y = make([][]float64, len(samples)), make([]float64, len(samples))
 	return d, parallel.For(ctx, 0, len(samples), func(_, i int) (err error) {
 		d.X[i], err = learned.Features(ctx, samples[i].Form)
 		d.Y[i] = samples[i].Label.Ln
@@ -76,7 +77,8 @@ func (p plan) choose(ctx context.Context, s parts) (*eql.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := eql.Search(ctx, fit, &eql.SearchOptions{Units: []*eql.Unit{}, Restarts: 32, MaxSize: 24, Validation: validate, Seed: 1})
+	options := &eql.SearchOptions{Units: []*eql.Unit{}, Restarts: 32, MaxSize: 24, Validation: validate, Seed: 1}
+	result, err := eql.Search(ctx, fit, options)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +88,8 @@ func (p plan) choose(ctx context.Context, s parts) (*eql.Model, error) {
 		least = min(least, c.Validation.MAPE)
 		fmt.Printf("%4d  %6.3f  %6.3f  %v\n", c.Formula.Size(), c.Train.MAPE, c.Validation.MAPE, c.Formula)
 	}
-	chosen := result.Table[slices.IndexFunc(result.Table, func(c eql.Candidate) bool { return c.Validation.MAPE <= 1.25*least })]
+	nearlyBest := func(c eql.Candidate) bool { return c.Validation.MAPE <= 1.25*least }
+	chosen := result.Table[slices.IndexFunc(result.Table, nearlyBest)]
 	fmt.Println("chosen:", chosen.Formula)
 	return chosen.Model, nil
 }

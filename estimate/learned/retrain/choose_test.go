@@ -13,7 +13,8 @@ import (
 func TestNoPartSeesAnother(t *testing.T) {
 	var samples []features.Sample
 	for i := range 15 * 3 * perH11 {
-		samples = append(samples, features.Sample{Facet: features.Facet{FirstH11: 1 + i%15}, Label: features.Label{Ln: float64(i)}})
+		facet := features.Facet{FirstH11: 1 + i%15}
+		samples = append(samples, features.Sample{Facet: facet, Label: features.Label{Ln: float64(i)}})
 	}
 	s := plans[1].split(samples)
 	seen := map[float64]bool{}

@@ -22,7 +22,9 @@ const (
 )
 
 // widen calibrates on half of the far facets, and tallies the other half.
-func (p plan) widen(ctx context.Context, model *eql.Model, near calibration.Table, known []features.Sample) (calibration.Table, tally, error) {
+func (p plan) widen(
+	ctx context.Context, model *eql.Model, near calibration.Table, known []features.Sample,
+) (calibration.Table, tally, error) {
 	var errs tally
 	facets, err := drawFar(ctx, near, known)
 	if err != nil {

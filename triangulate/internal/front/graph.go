@@ -95,7 +95,8 @@ func (b *graphBuilder) expand(ctx context.Context, st *stepper, layer int) error
 
 func (b *graphBuilder) addMove(layer int, m *move) {
 	e := edge{layer: -1, first: int32(b.simplices.length), end: int32(b.simplices.length + len(m.simplices))}
-	if to := layer + m.weight; len(m.front) > 0 {
+	to := layer + m.weight
+	if len(m.front) > 0 {
 		for len(b.layers) <= to {
 			b.layers = append(b.layers, indexedLayer{})
 		}

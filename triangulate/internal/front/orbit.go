@@ -43,7 +43,8 @@ func (t *Table) NewAction(group [][]int) (*Action, error) {
 			}
 			slices.Sort(name)
 			at, _ := names.Add(name)
-			if image[s] = int32(at); at >= n {
+			image[s] = int32(at)
+			if at >= n {
 				return nil, fmt.Errorf("the permutation %v is no symmetry of these triangulations", perm)
 			}
 		}

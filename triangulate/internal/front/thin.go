@@ -1,6 +1,12 @@
 package front
 
-import "math/rand/v2"
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
 
 // Thin leaves about width of the weights positive without changing the expected
 // value of any. It is the optimal resampling of Fearnhead and Clifford: weights
@@ -36,4 +42,23 @@ func Thin(weights []float64, width int, random *rand.Rand) {
 			weights[i] = 0
 		}
 	}
+}
+
+// MaxSpread is that of runs whose effective sample size, by Kish, is 40% of their number.
+// Past it they are so skewed that the rare large ones have probably not been seen.
+const MaxSpread = 1.22
+
+// MeanAndSpread takes the logarithms of the totals of some runs. It returns that
+// of their mean, and their standard deviation over their mean.
+func MeanAndSpread(logarithms []float64) (ln, spread float64) {
+	top := slices.Max(append(slices.Clip(logarithms), math.Inf(-1)))
+	if math.IsInf(top, -1) {
+		return top, math.Inf(1)
+	}
+	scaled := make([]float64, len(logarithms))
+	for i, x := range logarithms {
+		scaled[i] = math.Exp(x - top)
+	}
+	mean, deviation := stat.MeanStdDev(scaled, nil)
+	return top + math.Log(mean), deviation / mean
 }

@@ -91,7 +91,8 @@ func Wider(t, u Table) Table {
 		if c := u.band(points); c.Width > b.Width {
 			b = c
 		}
-		if b.Points = points; len(w.Bands) == 0 || w.Bands[0].Width != b.Width {
+		b.Points = points
+		if len(w.Bands) == 0 || w.Bands[0].Width != b.Width {
 			w.Bands = slices.Insert(w.Bands, 0, b)
 		}
 	}
