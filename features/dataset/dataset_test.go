@@ -57,12 +57,12 @@ func TestContents(t *testing.T) {
 	upTo11, later := 0, map[int]int{}
 	for _, bin := range features.Summarise(all) {
 		require.Equal(t, 3, bin.Dim)
+		require.Zero(t, bin.Sampled+bin.H11Bounds)
 		if bin.FirstH11 > 11 {
 			later[bin.FirstH11] = bin.Facets
 			continue
 		}
 		upTo11 += bin.Facets
-		require.Zero(t, bin.Sampled+bin.H11Bounds)
 	}
 	require.Equal(t, 142_257, upTo11)
 	require.Equal(t, map[int]int{12: 5000, 13: 5000, 14: 5000, 15: 5000}, later)

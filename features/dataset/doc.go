@@ -7,9 +7,7 @@
 // facets of reflexive 4-polytopes with a first h11 up to 11, and 5,000 at each
 // first h11 from 12 to 15.
 //
-// Those 20,000 were drawn from the census of a sample of polytopes, 150,000 at
-// each h11, and are no uniform sample of the facets that are new there. From 13
-// up their FirstH11 is only an upper bound, marked by H11IsBound; the true value
-// is at least 12, so none of them occurs at h11 up to 11. docs/performance.md
-// measures the effect, and docs/learning.md has the commands that remake both files.
+// Those 20,000 were drawn uniformly, before any was labelled, from the facets that are
+// new at each h11 in the census of the complete lists. docs/learning.md has the commands
+// that remake both files.
 package dataset
