@@ -3,6 +3,7 @@ package exact
 import (
 	"math/big"
 	"slices"
+	"sync"
 )
 
 // Scratch does the arithmetic of vectors with large entries without allocating for
@@ -10,6 +11,14 @@ import (
 type Scratch struct {
 	x, y, product, sum, content, rest big.Int
 	entries                           []big.Int
+}
+
+var scratches = sync.Pool{New: func() any { return new(Scratch) }}
+
+func largeDot(v, w Vector) Int {
+	s := scratches.Get().(*Scratch)
+	defer scratches.Put(s)
+	return s.Dot(v, w)
 }
 
 // in returns x for reading, in room if it has no big.Int of its own.

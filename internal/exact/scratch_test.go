@@ -17,13 +17,15 @@ func TestScratchAgreesWithVectors(t *testing.T) {
 	var s Scratch
 	for range 5000 {
 		a, b, v, w := number(), number(), make(Vector, 1+random.IntN(4)), make(Vector, 4)
-		want := make(Vector, len(v))
+		want, dot := make(Vector, len(v)), Int{}
 		for j := range v {
 			v[j], w[j] = number(), number()
 			want[j] = Cross(a, v[j], b, w[j])
+			dot = dot.Add(v[j].Mul(w[j]))
 		}
 		want.MakePrimitive()
 		require.Zero(t, want.Compare(s.Combine(a, v, b, w)), "%v %v %v %v", a, v, b, w)
-		require.Zero(t, v.Dot(w).Cmp(s.Dot(v, w)))
+		require.Zero(t, dot.Cmp(s.Dot(v, w)))
+		require.Zero(t, dot.Cmp(v.Dot(w)))
 	}
 }

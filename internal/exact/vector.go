@@ -45,8 +45,7 @@ func (v Vector) Dot(w Vector) Int {
 	var size uint64
 	for i, x := range v {
 		if x.b != nil || w[i].b != nil {
-			size = 1 << 63
-			break
+			return largeDot(v, w)
 		}
 		size |= spread(x.v) | spread(w[i].v)
 		sum += x.v * w[i].v
