@@ -138,7 +138,7 @@ func (b *bench) convert(ctx context.Context, rows []string, isV bool) (result []
 	matrix, width := strings.Join(rows, "\n"), len(strings.Fields(rows[0]))
 	cdd := fmt.Appendf(nil, "%s-representation\nbegin\n%d %d rational\n%s\nend\n", representation, len(rows), width, matrix)
 	normaliz := fmt.Appendf(nil, "amb_space %d\n%s %d\n%s\nSupportHyperplanes\n", width, given, len(rows), matrix)
-	file, project := filepath.Join(b.dir, "polytope"), filepath.Join(b.dir, "normaliz")
+	file, project := filepath.Join(b.dir, "rows"), filepath.Join(b.dir, "normaliz")
 	if err := errors.Join(os.WriteFile(file, cdd, 0o600), os.WriteFile(project+".in", normaliz, 0o600)); err != nil {
 		return nil, seconds, err
 	}
