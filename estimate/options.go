@@ -57,7 +57,7 @@ const (
 	// Both double for every few points that the polytope has past narrowPoints, or a
 	// facet past narrowFacet. Past sampledPoints the sampler is not tried.
 	narrowPoints, narrowFacet, sampledPoints       = 26, 15, 43
-	pointsPerWidthDoubling, pointsPerDrawsDoubling = 3, 6
+	pointsPerWidthDoubling, pointsPerDrawsDoubling = 3.5, 8
 	// Annealing works towards this standard error in log10, within its budget.
 	annealTolerance = 0.2
 	annealBudget    = 8_000_000

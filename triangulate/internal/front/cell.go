@@ -18,7 +18,6 @@ type cellBuilder struct {
 	ridges []ridge
 	// halves has for each facet of each simplex twice its ridge, plus its half-space.
 	halves []int32
-	seeds  []int32 // the simplices that hold the generic point
 }
 
 // ridge is a facet of some simplices of a cell.
@@ -109,9 +108,6 @@ func (c *cellBuilder) reserve(excluded bitset.Set) {
 }
 
 func (c *cellBuilder) addSimplex(s []int, sign int8) {
-	if c.holdsGenericPoint(s) {
-		c.seeds = append(c.seeds, int32(c.NumSimplices()))
-	}
 	c.volumes = append(c.volumes, c.det(s).Abs())
 	for _, v := range s {
 		c.vertices, c.positions = append(c.vertices, c.members[v]), append(c.positions, uint16(v))
@@ -153,7 +149,7 @@ func (c *cellBuilder) numberSides() error {
 	}
 	slices.SortFunc(order, func(r, q int) int { return slices.Compare(c.names.List(r), c.names.List(q)) })
 
-	c.firstSide = uint16(len(c.sides))
+	c.firstSide, c.sides = uint16(len(c.sides)), slices.Grow(c.sides, 2*len(order)+1)
 	blank := side{cell: uint16(len(c.cells)), firstWord: int32(c.firstSimplex / 64)}
 	if c.isolated {
 		blank.opposite, blank.crossing = c.firstSide, make(bitset.Set, c.cellWords())
@@ -195,9 +191,13 @@ func (c *cellBuilder) assignSides(number []int) {
 			join(int32(len(c.sidesOf)-1), number[half])
 		}
 	}
-	if c.isolated {
-		for _, s := range c.seeds {
-			join(s, int(c.firstSide))
+	basis := make([]int, c.rank)
+	for s := c.firstSimplex; c.isolated && s < c.endSimplex; s++ {
+		for i := range basis {
+			basis[i] = int(c.positions[s*c.rank+i])
+		}
+		if c.holdsGenericPoint(basis) {
+			join(int32(s), int(c.firstSide))
 		}
 	}
 }

@@ -104,7 +104,7 @@ type recentPair struct{ behind, s, circuit int32 }
 const recentBits = 11
 
 func (t *Table) newConditions() *conditions {
-	c := &conditions{Table: t, signs: make([]int8, t.rank+1)}
+	c := &conditions{Table: t, signs: make([]int8, t.rank+1), circuits: make([]circuit, 0, min(t.NumSimplices()/2, 1<<12))}
 	// The first owner is the simplex after the last, which is never placed.
 	c.owner, c.place = slices.Repeat([]int32{int32(t.NumSimplices())}, len(t.sides)), make([]int32, t.NumSimplices()+1)
 	if !t.fine {

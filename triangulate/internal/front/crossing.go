@@ -76,6 +76,7 @@ func (c *cellBuilder) findCrossings() error {
 		return err
 	}
 	l := faceList{cellBuilder: c, inSimplex: bitset.Many(c.n, 64*words), meet: make(bitset.Set, words)}
+	l.faces = make([]face, 0, len(c.ridges))
 	for at, v := range c.positions[c.firstSimplex*c.rank:] {
 		l.inSimplex[v].Add(c.firstSimplex%64 + at/c.rank)
 	}
@@ -106,22 +107,22 @@ func (c *cellBuilder) findCrossings() error {
 
 func (l *faceList) crossCircuits() error {
 	signs := make([]int8, l.rank+1)
-	plus, minus := make([]uint16, 0, l.rank+1), make([]uint16, 0, l.rank+1)
+	positive, negative := make([]uint16, l.rank+1), make([]uint16, l.rank+1)
 	for s := range bitset.Subsets(l.n, l.rank+1) {
 		if err := l.poll(); err != nil {
 			return err
 		}
-		if p, m := l.circuit(s, signs); p == 0 || l.fine && min(p, m) == 1 {
+		p, m := l.circuit(s, signs)
+		if p == 0 || l.fine && min(p, m) == 1 {
 			continue
 		}
-		plus, minus = plus[:0], minus[:0]
+		// The signs cannot be predicted, so this loop has no branch on them.
+		p, m = 0, 0
 		for i, sign := range signs {
-			if sign > 0 {
-				plus = append(plus, uint16(s[i]))
-			} else if sign < 0 {
-				minus = append(minus, uint16(s[i]))
-			}
+			positive[p], negative[m] = uint16(s[i]), uint16(s[i])
+			p, m = p+int(sign+1)>>1, m+int(1-sign)>>1
 		}
+		plus, minus := positive[:p], negative[:m]
 		if err := l.hold(0, 0); err != nil {
 			return err
 		}
