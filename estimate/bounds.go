@@ -68,8 +68,8 @@ func (j *job) describeFaces(ctx context.Context, k int, forms []normalform.Form)
 }
 
 // faceBudget is that for counting a face. The fronts of a round solid triple with each
-// point, so a large one is nearly always counted with a small part of the budget or not
-// at all. Beside the quick sampler, the rest would be most of the time, and is not spent.
+// point, so a large one is either thin and cheap, or costs several times as much as the
+// quick sampler, for a bound that stays far above its estimate. Then it is left uncounted.
 func (j *job) faceBudget(dim, points int) int64 {
 	large := float64(points) > roundFacetPoints+math.Log(j.Effort)/math.Log(3)
 	if dim > 2 && large && !j.BoundsOnly && len(j.config.Points()) <= sampledPoints {

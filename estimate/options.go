@@ -46,8 +46,8 @@ type Options struct {
 const (
 	facetBudget       = 100_000
 	regularFaceBudget = 1_000
-	// A round facet of more than roundFacetPoints is past facetBudget.
-	roundFacetPoints, thinFacetBudget = 16, 5_000
+	// A round facet of more than roundFacetPoints takes most of facetBudget, or passes it.
+	roundFacetPoints, thinFacetBudget = 15, 5_000
 	// An exact count is tried when the estimate is at most exactTriangulations.
 	exactTriangulations = 3_000
 	exactBudget         = 8 * exactTriangulations
@@ -57,7 +57,7 @@ const (
 	// Both double for every few points that the polytope has past narrowPoints, or a
 	// facet past narrowFacet. Past sampledPoints the sampler is not tried.
 	narrowPoints, narrowFacet, sampledPoints       = 26, 15, 43
-	pointsPerWidthDoubling, pointsPerDrawsDoubling = 3.5, 8
+	pointsPerWidthDoubling, pointsPerDrawsDoubling = 3, 6
 	// Annealing works towards this standard error in log10, within its budget.
 	annealTolerance = 0.2
 	annealBudget    = 8_000_000
