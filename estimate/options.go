@@ -47,7 +47,7 @@ const (
 	facetBudget       = 100_000
 	regularFaceBudget = 1_000
 	// A round facet of more than roundFacetPoints takes most of facetBudget, or passes it.
-	roundFacetPoints, thinFacetBudget = 15, 5_000
+	roundFacetPoints, thinFacetBudget = 15, 1_500
 	// An exact count is tried when the estimate is at most exactTriangulations.
 	exactTriangulations = 3_000
 	exactBudget         = 8 * exactTriangulations

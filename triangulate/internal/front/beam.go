@@ -96,6 +96,7 @@ func (b *Beam) Run(ctx context.Context, width int, random *rand.Rand) (Pass, err
 	defer b.clearLayers()
 	b.arrivals, b.simplices, b.end = b.arrivals[:0], b.simplices[:0], -1
 	var p Pass
+	b.hasty = false
 	for b.from(nil); b.next(); {
 		b.arrive(&p, 0, 1, -1)
 	}
@@ -109,7 +110,8 @@ func (b *Beam) Run(ctx context.Context, width int, random *rand.Rand) (Pass, err
 		}
 		p.Work += int64(len(l.weights))
 		b.listOptions(l)
-		if random != nil && len(b.options) > width {
+		b.hasty = random != nil && len(b.options) > width
+		if b.hasty {
 			p.Thinned = true
 			b.thin(l, width, random)
 		}

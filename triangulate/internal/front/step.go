@@ -31,6 +31,9 @@ type stepper struct {
 	// open sides of later cells, in order.
 	active, waiting []uint16
 	state           []sideState
+	// hasty leaves the parent's sides unchecked until their turn comes. Fewer fronts then
+	// merge, which matters little to a beam that drops most of them.
+	hasty bool
 }
 
 type sideState struct {
@@ -146,6 +149,9 @@ func (st *stepper) force(at int, endSide uint16) bool {
 	state, blocked, active := st.state, st.blocked, st.active
 	for left := len(active); left > 0; at, left = at+1, left-1 {
 		if at >= len(active) {
+			if st.hasty {
+				break
+			}
 			at = 0
 		}
 		w := &state[active[at]]
