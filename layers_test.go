@@ -84,3 +84,12 @@ func TestProgramsLinkOnlyWhatTheyUse(t *testing.T) {
 		}
 	}
 }
+
+// So an example builds in another module, beside a copy of examples/internal.
+func TestExamplesImportOnlyPublicPackagesAndTheirHelpers(t *testing.T) {
+	for _, row := range goList(t, `{{.ImportPath}} {{join .Imports " "}}`, "./examples/...") {
+		for _, imported := range row[1:] {
+			assert.False(t, strings.HasPrefix(imported, module+"internal/"), "%s imports %s", row[0], imported)
+		}
+	}
+}

@@ -50,7 +50,8 @@ func (b *bench) try(ctx context.Context, t trial) error {
 		}
 		seconds, each = append(seconds, result.Seconds), append(each, fmt.Sprintf("%.2f", result.Seconds))
 	}
-	line := fmt.Sprintf("%s: %d of %d seeds within %v, median %.2f s (%s)", t.label, reached, t.seeds, t.limit, median(seconds), strings.Join(each, " "))
+	line := fmt.Sprintf("%s: %d of %d seeds within %v, median %.2f s (%s)",
+		t.label, reached, t.seeds, t.limit, median(seconds), strings.Join(each, " "))
 	if hops.Tried > 0 {
 		line += fmt.Sprintf("; %.2f%% of %d hops improved", 100*float64(hops.Improving)/float64(hops.Tried), hops.Tried)
 	}
@@ -61,17 +62,22 @@ func (b *bench) try(ctx context.Context, t trial) error {
 // records times the default searches to the Hopper paper's results.
 func (b *bench) records(ctx context.Context) error {
 	var trials []trial
+	add := func(label string, p search.Problem) {
+		trials = append(trials, trial{Problem: p, label: label, seeds: 5, limit: 5 * time.Minute})
+	}
 	for _, c := range [][3]int{{9, 5, 30}, {9, 6, 29}, {10, 5, 41}, {11, 5, 55}} {
-		trials = append(trials, trial{Problem: search.Problem{Game: search.Monotone, Size: c[0], Dim: c[1], Goal: c[2]}, label: fmt.Sprintf("f(%d,%d) >= %d", c[0], c[1], c[2])})
+		add(fmt.Sprintf("f(%d,%d) >= %d", c[0], c[1], c[2]),
+			search.Problem{Game: search.Monotone, Size: c[0], Dim: c[1], Goal: c[2]})
 	}
 	for _, c := range [][3]int{{10, 6}, {11, 6}, {12, 6}, {13, 6}, {12, 8}, {13, 8}, {8, 4, 3}, {9, 4, 23}} {
-		trials = append(trials, trial{Problem: search.Problem{Game: search.Neighbourly, Size: c[0], Dim: c[1], Types: c[2]}, label: fmt.Sprintf("neighbourly (%d,%d), %d types", c[0], c[1], max(c[2], 1))})
+		add(fmt.Sprintf("neighbourly (%d,%d), %d types", c[0], c[1], max(c[2], 1)),
+			search.Problem{Game: search.Neighbourly, Size: c[0], Dim: c[1], Types: c[2]})
 	}
 	for _, vertices := range []int{28, 24} {
-		trials = append(trials, trial{Problem: search.Problem{Game: search.Hirsch, Size: vertices, Dim: 5}, label: fmt.Sprintf("width 6, %d vertices", vertices)})
+		add(fmt.Sprintf("width 6, %d vertices", vertices),
+			search.Problem{Game: search.Hirsch, Size: vertices, Dim: 5})
 	}
 	for _, t := range trials {
-		t.seeds, t.limit = 5, 5*time.Minute
 		if err := b.try(ctx, t); err != nil {
 			return err
 		}
@@ -118,11 +124,13 @@ func aimAtSparse(s *search.Setup) {
 
 // ablation compares the guides of the paper's move with each other and with ours.
 func (b *bench) ablation(ctx context.Context) error {
+	methods := [][2]string{{"anneal", "none"}, {"hop", "none"}, {"hop", "linear"}, {"hop", "small"}, {"hop", "paper"}}
 	for _, base := range []trial{
 		{Problem: search.Problem{Game: search.Monotone, Size: 9, Dim: 5}, label: "f(9,5) = 30"},
-		{Problem: search.Problem{Game: search.Hirsch, Size: 24, Dim: 5, Rigid: true}, label: fmt.Sprint("24 vertices, density <= 1/", sparse), adjust: aimAtSparse},
+		{Problem: search.Problem{Game: search.Hirsch, Size: 24, Dim: 5, Rigid: true},
+			label: fmt.Sprint("24 vertices, density <= 1/", sparse), adjust: aimAtSparse},
 	} {
-		for _, method := range [][2]string{{"anneal", "none"}, {"hop", "none"}, {"hop", "linear"}, {"hop", "small"}, {"hop", "paper"}} {
+		for _, method := range methods {
 			t := base
 			t.Move, t.Guide, t.seeds, t.limit = method[0], method[1], 10, 10*time.Second
 			t.label += fmt.Sprintf(", -move %s -guide %s", t.Move, t.Guide)

@@ -73,9 +73,10 @@ func (b *bench) swarm(ctx context.Context) error {
 		if err == nil && read%64 == 0 {
 			text, err = polyio.AppendKS(text, r.Points, *r.Header)
 		}
-		if read++; err != nil {
+		if err != nil {
 			return err
 		}
+		read++
 	}
 	list := filepath.Join(b.dir, "list")
 	if err := os.WriteFile(list, text, 0o600); err != nil {
@@ -98,7 +99,8 @@ func (b *bench) swarm(ctx context.Context) error {
 			return err
 		}
 		seconds[i], outputs[i] = time.Since(start).Seconds(), s.out.Bytes()
-		b.printf("  %d workers: %d polytopes in %.1f s; the server used %.1f s", i+1, bytes.Count(outputs[i], []byte("\n")), seconds[i], s.seconds())
+		b.printf("  %d workers: %d polytopes in %.1f s; the server used %.1f s",
+			i+1, bytes.Count(outputs[i], []byte("\n")), seconds[i], s.seconds())
 	}
 	if !bytes.Equal(outputs[0], outputs[1]) {
 		return errors.New("the output depends on the number of workers")
@@ -155,7 +157,9 @@ func (b *bench) crowd(ctx context.Context) error {
 	return b.crowded(ctx, "tasks", &units, tasks, "estimate", "-tasks", fmt.Sprint(2*crowdSize), b.v26())
 }
 
-func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, work func(context.Context, *swarm.Conn) error, job ...string) error {
+func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64,
+	work func(context.Context, *swarm.Conn) error, job ...string,
+) error {
 	const period = 8 * time.Second
 	s, err := b.serve(ctx, job...)
 	if err != nil {
@@ -173,7 +177,8 @@ func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, w
 				return err
 			}
 			defer conn.Close()
-			if err := work(working, conn); working.Err() == nil {
+			err = work(working, conn)
+			if working.Err() == nil {
 				return err
 			}
 			stats := conn.Conn().Stats()
@@ -189,7 +194,9 @@ func (b *bench) crowded(ctx context.Context, unit string, units *atomic.Int64, w
 	_ = s.Wait() // it was killed
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	rate, load := float64(units.Load())/period.Seconds(), s.seconds()/period.Seconds()
-	b.printf("%s, %d workers: %.0f %s and %.0f messages a second; the server took %.0f%% of a core and %s kB, so one core would feed about %.0f",
-		job[0], crowdSize, rate, unit, float64(messages.Load())/period.Seconds(), 100*load, strings.Fields(peak)[0], rate*turnTime.Seconds()/load)
+	b.printf("%s, %d workers: %.0f %s and %.0f messages a second; "+
+		"the server took %.0f%% of a core and %s kB, so one core would feed about %.0f",
+		job[0], crowdSize, rate, unit, float64(messages.Load())/period.Seconds(),
+		100*load, strings.Fields(peak)[0], rate*turnTime.Seconds()/load)
 	return nil
 }
