@@ -35,8 +35,8 @@ func newSkeleton(ctx context.Context, facet normalform.Form) (*skeleton, error) 
 	}
 	s := &skeleton{dim: p.Dim(), sides: make([]uint64, p.NumFacets())}
 	if s.dim != 2 && s.dim != 3 || p.AmbientDim() != s.dim {
-		return nil, fmt.Errorf("learned: need the affine normal form of a polygon or 3-polytope, not dimension %d in %d coordinates",
-			s.dim, p.AmbientDim())
+		return nil, fmt.Errorf("learned: need the affine normal form of a polygon or 3-polytope, "+
+			"not dimension %d in %d coordinates", s.dim, p.AmbientDim())
 	}
 	faces, err := p.PointsByFace(ctx)
 	if err != nil {

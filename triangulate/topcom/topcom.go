@@ -94,7 +94,8 @@ func (Backend) All(
 }
 
 func list(
-	ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options, yield func(*triangulate.Triangulation, error) bool,
+	ctx context.Context, c *triangulate.Configuration, opts *triangulate.Options,
+	yield func(*triangulate.Triangulation, error) bool,
 ) error {
 	j, err := newJob(ctx, c, opts)
 	if err != nil {
