@@ -65,8 +65,8 @@ const (
 //
 // If the two directions disagree, the walks were too short, and the error is an
 // [ErrUnreliable]. The result's AtLeast holds even then, and when that outcome is
-// foreseen the whole budget goes into it. A budget that does not pay for a single
-// walk gives [ErrBudget].
+// foreseen the whole budget goes into it. If ctx then ends, AtLeast and the error
+// give the bound so far. A budget that does not pay for a single walk gives [ErrBudget].
 func AnnealCount(ctx context.Context, c *Configuration, opts *Options) (Annealed, error) {
 	a := annealer{Options: opts.orDefault(), budget: math.Inf(1)}
 	a.Runs, a.Tolerance = cmp.Or(a.Runs, minRuns), cmp.Or(a.Tolerance, 0.1)
@@ -91,11 +91,7 @@ func AnnealCount(ctx context.Context, c *Configuration, opts *Options) (Annealed
 	gapTimesCost := regularFriction * friction.GapTimesCost(flipCost)
 	cost := min(gapTimesCost/wantedGap, a.budget/runs)
 	if gapTimesCost > 2*maxGap*cost {
-		cycles, err := a.round(ctx, a.graph.problem, 1, friction.Schedule(flipCost, 2*a.budget), (*flipwalk.Walk).Heat)
-		if err != nil && (len(cycles[0]) == 0 || !errors.Is(err, flipwalk.ErrTooSteep)) {
-			return Annealed{}, err
-		}
-		return boundOfOne(cycles[0]), fmt.Errorf("%w: the budget is too small for the walks to mix", ErrUnreliable)
+		return a.heatOnce(ctx, friction.Schedule(flipCost, 2*a.budget).WithoutRest())
 	}
 	cycles, err := a.round(ctx, a.graph.problem, a.Runs, friction.Schedule(flipCost, cost), (*flipwalk.Walk).Cycle)
 	if err != nil {
@@ -133,6 +129,21 @@ func (a *annealer) round(
 	})
 	a.tasks += n
 	return cycles, err
+}
+
+// heatOnce spends the budget on a lower bound. The stages that were finished give one
+// even if the walk is stopped or becomes too steep.
+func (a *annealer) heatOnce(ctx context.Context, s flipwalk.Schedule) (Annealed, error) {
+	cycles, err := a.round(ctx, a.graph.problem, 1, s, (*flipwalk.Walk).Heat)
+	bound := boundOfOne(cycles[0])
+	switch {
+	case err == nil || errors.Is(err, flipwalk.ErrTooSteep) && len(cycles[0]) > 0:
+		return bound, fmt.Errorf("%w: the budget is too small for the walks to mix", ErrUnreliable)
+	case ctx.Err() != nil && bound.AtLeast > 0:
+		return bound, fmt.Errorf("%w, when a walk had shown at least 10^%.1f triangulations with %.0f%% confidence",
+			err, math.Floor(10*bound.AtLeast)/10, 100*Confidence)
+	}
+	return Annealed{}, err
 }
 
 // pilot finds where walks lag, from cycles with about the given gap. It leaves

@@ -119,6 +119,28 @@ func TestAnnealingRefusesWhereFlipsMixSlowly(t *testing.T) {
 	assert.True(t, math.IsNaN(a.Log10))
 }
 
+func TestAStoppedHeatingKeepsItsBound(t *testing.T) {
+	c := triangle(t, 3, 84)
+	var reports, stopAt int
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	o := options{Fine: true, Budget: 200_000, Workers: 1, Progress: func(_, _ int64) {
+		reports++
+		if reports == stopAt {
+			stop()
+		}
+	}}
+	whole, err := triangulate.AnnealCount(ctx, c, &o)
+	require.ErrorIs(t, err, triangulate.ErrUnreliable)
+
+	reports, stopAt = 0, reports*3/4
+	part, err := triangulate.AnnealCount(ctx, c, &o)
+	require.ErrorIs(t, err, context.Canceled)
+	assert.ErrorContains(t, err, "at least 10^")
+	assert.Positive(t, part.AtLeast)
+	assert.LessOrEqual(t, part.AtLeast, whole.AtLeast)
+}
+
 func TestAnnealingDependsOnTheSeedAlone(t *testing.T) {
 	anneal := func(seed uint64, workers int) triangulate.Annealed {
 		o := options{Fine: true, Regular: true, Star: true, Tolerance: 0.3, Seed: seed, Workers: workers}

@@ -1,6 +1,9 @@
 package flipwalk
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Friction says how far a walk lags behind its equilibrium. Crossing a stage in n
 // steps each way leaves a gap of about a/n between cooling and heating, and a is
@@ -84,5 +87,12 @@ func (f Friction) Schedule(flipCost, cost float64) Schedule {
 		}
 		s.steps[i] = int64(min(share*cost/2/f.stepCost(i, flipCost), 1<<56))
 	}
+	return s
+}
+
+// WithoutRest returns the schedule for a heating that no cooling follows.
+func (s Schedule) WithoutRest() Schedule {
+	s.steps = slices.Clone(s.steps)
+	s.steps[0] = 0
 	return s
 }
