@@ -3,10 +3,13 @@ linters:
   default: standard
   enable:
     - errorlint
+    - lll
     - misspell
     - revive
     - unconvert
   settings:
+    lll:
+      line-length: 125
     revive:
       rules:
         - name: exported
