@@ -52,8 +52,8 @@ const (
 	exactTriangulations = 3_000
 	exactBudget         = 8 * exactTriangulations
 	// The sampler starts at this width and number of draws, and widens if it must and can.
-	sampleBudget       = 4_000_000
-	width, draws, runs = 8, 4, 10
+	sampleBudget       = 24_000_000
+	width, draws, runs = 8, 4, 9
 	// Both double for every few points that the polytope has past narrowPoints, or a
 	// facet past narrowFacet. Past sampledPoints the sampler is not tried.
 	narrowPoints, narrowFacet, sampledPoints       = 26, 15, 43

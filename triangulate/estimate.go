@@ -66,9 +66,9 @@ const (
 	// A run holds about as much as frontsPerWidth fronts for each that a layer keeps.
 	frontsPerWidth = 32
 	// The try at leaving nothing out gets one part in trialShare of the budget, and no more
-	// than the runs would cost on trialLayers layers. It is not made with less than
-	// frontsPerSimplex fronts for each admissible simplex.
-	trialShare, trialLayers, frontsPerSimplex = 64, 50, 7
+	// than the runs would cost on trialLayers layers. With s admissible simplices it is
+	// hardly ever done in less than s² / squaresPerFront fronts, and is then not made.
+	trialShare, trialLayers, squaresPerFront = 64, 55, 80
 )
 
 // EstimateCount estimates the number of triangulations that opts selects, where
@@ -104,7 +104,7 @@ func EstimateCount(ctx context.Context, c *Configuration, opts *Options) (Estima
 	defer e.release()
 	trial := min(e.Budget/trialShare, e.limits().Memory/e.search.table.FrontBytes())
 	trial = min(trial, trialLayers*int64(e.Runs)*min(int64(e.Width), trial))
-	if trial >= frontsPerSimplex*int64(e.search.table.NumSimplices()) {
+	if s := int64(e.search.table.NumSimplices()); trial > s*s/squaresPerFront {
 		pass, err := e.beam(0).Run(ctx, int(trial), nil)
 		if err == nil {
 			return e.fromWhole(ctx, pass)
