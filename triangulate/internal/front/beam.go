@@ -126,16 +126,27 @@ func (b *Beam) Run(ctx context.Context, width int, random *rand.Rand) (Pass, err
 				}
 			}
 		}
-		b.spare, b.layers[layer] = append(b.spare, l), nil
+		b.recycle(l)
+		b.layers[layer] = nil
 	}
 	p.Work *= int64(1 + b.words/32)
 	return p, nil
 }
 
+// maxSpareWords is the most memory, in words of blocked sets, that a spare layer keeps. Most
+// layers in use are nearly empty, and without a limit each would come to hold as much as the fullest.
+const maxSpareWords = 1 << 16
+
+func (b *Beam) recycle(l *beamLayer) {
+	if cap(l.blocked) <= maxSpareWords {
+		b.spare = append(b.spare, l)
+	}
+}
+
 func (b *Beam) clearLayers() {
 	for _, l := range b.layers {
 		if l != nil {
-			b.spare = append(b.spare, l)
+			b.recycle(l)
 		}
 	}
 	b.layers = b.layers[:0]
