@@ -7,7 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"runtime/debug"
+	"runtime"
 	"strings"
 
 	"github.com/facetwork/facetwork/estimate"
@@ -106,7 +106,10 @@ func (p *program) count(ctx context.Context) error {
 		columns = append(columns, "classes", "two_face", "log10_two_face", "log10_two_face_stderr")
 	}
 	p.table = p.NewTable(columns...)
-	debug.SetGCPercent(400) // the live heap is small, and each polytope makes much garbage
+	// Most polytopes keep little and make much garbage. Memory that is never touched costs
+	// nothing, and makes the collector run less often.
+	ballast := make([]byte, 32<<20)
+	defer runtime.KeepAlive(ballast)
 	o := p.options
 	o.Seed, o.Workers, o.Progress = p.Seed, p.Tasks, p.Progress("search")
 	o.Filter, o.Warn = p.source.Filter, p.Warn
