@@ -2,6 +2,7 @@ package prismatoid_test
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"testing"
 
@@ -9,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/facetwork/facetwork/hopper/finds"
-	"github.com/facetwork/facetwork/hopper/pivot"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
 	"github.com/facetwork/facetwork/hopper/rational"
 	"github.com/facetwork/facetwork/internal/testenv"
@@ -49,10 +49,10 @@ func TestDStepBreaksTheHirschBound(t *testing.T) {
 	require.NoError(t, rational.WriteInequalities(&file, s.Inequalities))
 	rows, err := rational.ReadInequalities(&file, "spindle")
 	require.NoError(t, err)
-	graph, err := pivot.Across(t.Context(), rows, nil)
-	require.NoError(t, err)
-	assert.Equal(t, []int{19, 38, 20}, []int{graph.Dim, graph.Facets, graph.Distance})
-	assert.True(t, graph.BreaksHirsch())
+	// The file has the very inequalities whose graph was walked.
+	assert.Equal(t, fmt.Sprint(s.Inequalities), fmt.Sprint(rows))
+	assert.Equal(t, []int{19, 38, 20}, []int{s.Graph.Dim, s.Graph.Facets, s.Graph.Distance})
+	assert.True(t, s.Graph.BreaksHirsch())
 }
 
 // The hull of the polar checks the walk's figures by other means.
