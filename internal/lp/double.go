@@ -34,6 +34,9 @@ func (s double) times(a double) double { return double{}.minusProduct(s.negated(
 
 // reciprocal improves that of the leading float by a step of Newton's method.
 func (s double) reciprocal() double {
+	if s.low == 0 && math.Abs(s.high) == 1 { // as most pivots are
+		return s
+	}
 	guess := double{high: 1 / s.high}
 	residual := one.minusProduct(s, guess)
 	return guess.minusProduct(guess, residual.negated())

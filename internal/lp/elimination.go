@@ -184,7 +184,9 @@ func (e *elimination) reduce(u *factors[double], row []entry[float64]) {
 			i := 64*word + bits.TrailingZeros64(e.pending[word])
 			e.pending[word] &= e.pending[word] - 1
 			step := u.etas[i]
-			e.dense[step.row] = e.dense[step.row].times(step.inverse)
+			if step.inverse != one {
+				e.dense[step.row] = e.dense[step.row].times(step.inverse)
+			}
 			weight := e.dense[step.row]
 			if math.Abs(weight.high) <= negligibleDouble {
 				continue

@@ -103,7 +103,12 @@ func (s *System) worstSuspect() (gap float64) {
 		if r == nil {
 			continue
 		}
-		value := s.value(r)
+		var value float64
+		if s.steep {
+			value = s.preciseValue(r)
+		} else {
+			value = r.floatDot(s.x)
+		}
 		if value >= leastValue {
 			continue
 		}

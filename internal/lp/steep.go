@@ -17,11 +17,8 @@ func (s *System) doubtful() float64 {
 	return doubtfulPivot
 }
 
-// value returns that of a row at x. A steep system rounds it only at the end.
-func (s *System) value(r *Row) float64 {
-	if !s.steep {
-		return r.floatDot(s.x)
-	}
+// preciseValue returns the value of a row at x, rounded only at the end.
+func (s *System) preciseValue(r *Row) float64 {
 	var sum double
 	for _, t := range r.terms {
 		sum = sum.minusProduct(double{high: -t.value}, double{s.x[t.index], s.low[t.index]})
