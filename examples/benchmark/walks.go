@@ -31,8 +31,7 @@ func (b *bench) frstAnnealing(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			count, _ := n.Float64()
-			truth = math.Log10(count)
+			truth = log10(n)
 		} else {
 			o.Width, o.Runs, o.Budget = 8*hodge.H11, 12, 20_000_000
 			e, err := triangulate.EstimateCount(ctx, c, &o)

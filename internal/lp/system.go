@@ -2,7 +2,6 @@ package lp
 
 import (
 	"math"
-	"slices"
 
 	"github.com/facetwork/facetwork/internal/exact"
 )
@@ -152,9 +151,6 @@ func (s *System) Add(r *Row) int {
 func (s *System) put(slot int, r *Row) { s.rows[slot], s.short[slot] = r, r.short() }
 
 func (s *System) erase(slot int) { s.rows[slot], s.short[slot] = nil, shortRow{} }
-
-// Has reports whether this very row is in the system.
-func (s *System) Has(r *Row) bool { return slices.Contains(s.rows, r) }
 
 // Conflict returns, after an infeasible verdict, the slots of some rows that
 // cannot all be positive. They are valid until the next call.
