@@ -83,6 +83,20 @@ func (w *bfs) run(s *hopper.Shape, from, to int32, whole bool) {
 	w.order = slices.Delete(order, at, at+1)
 }
 
+// count returns the number of facets at the given depth.
+func (w *bfs) count(depth int32) int {
+	n := 0
+	for _, f := range w.order {
+		if w.depth[f] > depth {
+			break
+		}
+		if w.depth[f] == depth {
+			n++
+		}
+	}
+	return n
+}
+
 // basePaths measures the paths between the bases of a prismatoid.
 type basePaths struct {
 	shape         *hopper.Shape

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 
 	"github.com/facetwork/facetwork/hopper"
@@ -22,7 +21,8 @@ const MaxWidthDim = 8
 // from one base to the other, from facet to adjacent facet; one that exceeds the
 // dimension refutes the Hirsch conjecture. Random starts have the given number
 // of vertices; for others, see [Prismatoids]. fitness names some of
-// [WidthFitness]; the default is "density". In dimension 5 the move is [Torus].
+// [WidthFitness] or [Branching]; the default is "density". In dimension 5 the
+// move is [Torus].
 //
 // The uptick lets a vertex be added only if the width grows or the number of
 // shortest paths falls. The downtick lets one be deleted only if neither the
@@ -67,12 +67,11 @@ func Width(vertices, dim int, fitness ...string) (hopper.Game, error) {
 		},
 	}
 	for _, name := range fitness {
-		i := slices.Index(WidthFitness(), name)
-		if i < 0 {
-			return hopper.Game{}, fmt.Errorf("no fitness function is called %q; there are %s",
-				name, strings.Join(WidthFitness(), ", "))
+		f, err := widthFitness(name)
+		if err != nil {
+			return hopper.Game{}, err
 		}
-		game.Fitness = append(game.Fitness, widthMeasures[i].fitness())
+		game.Fitness = append(game.Fitness, f)
 	}
 	if dim == 5 {
 		game.Moves = []hopper.Move{Torus{}}

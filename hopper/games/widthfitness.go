@@ -1,7 +1,9 @@
 package games
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -56,9 +58,22 @@ var widthMeasures = []widthMeasure{
 	}},
 }
 
-// WidthFitness returns the names of the fitness functions of [Width]. Each ranks
-// by width first: its score is 10^7 times the width, less its measure. Then,
-// with "neighbours" for the facets next to a base, they prefer:
+// Branching names an eleventh fitness function of [Width], made for annealing. Its
+// measure is the defect, less a half for each facet two steps from a base.
+//
+// The defect alone is least, short of zero, where a few facets are the only way on
+// from a base's neighbours. No small change leads from there to a greater width.
+// The reward for such facets keeps a search away from those bottlenecks.
+const Branching = "branching"
+
+var branching = widthMeasure{Branching, true, 1.5, func(v *basePaths) float64 {
+	return v.shortest() - float64(v.down.count(2)+v.up.count(2))/2
+}}
+
+// WidthFitness returns the names of the ten fitness functions of [Width] that
+// stand for the Hopper paper's. Each ranks by width first: its score is 10^7 times
+// the width, less its measure. Then, with "neighbours" for the facets next to a
+// base, they prefer:
 //
 //   - defect: fewer shortest paths between the bases
 //   - density: fewer of them for each pair of a neighbour of each base
@@ -76,6 +91,19 @@ func WidthFitness() []string {
 		names = append(names, m.name)
 	}
 	return names
+}
+
+// widthFitness returns the fitness function of the given name.
+func widthFitness(name string) (hopper.Fitness, error) {
+	if name == Branching {
+		return branching.fitness(), nil
+	}
+	i := slices.Index(WidthFitness(), name)
+	if i < 0 {
+		return hopper.Fitness{}, fmt.Errorf("no fitness function is called %q; there are %s and %s",
+			name, strings.Join(WidthFitness(), ", "), Branching)
+	}
+	return widthMeasures[i].fitness(), nil
 }
 
 func (m widthMeasure) fitness() hopper.Fitness {

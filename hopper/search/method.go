@@ -14,8 +14,9 @@ import (
 )
 
 func (p *Problem) addMethodFlags(flags *flag.FlagSet) {
-	moves := "how polytopes are changed: `anneal`; stretch, which adds moves at very different scales in\n" +
-		"different directions; hop, the Hopper paper's move; or paper, which also rescales after each hop"
+	moves := "how polytopes are changed: `anneal`; slow, which anneals for longer, for large problems;\n" +
+		"stretch, which adds moves at very different scales in different directions;\n" +
+		"hop, the Hopper paper's move; or paper, which also rescales after each hop"
 	if p.Is(Hirsch) {
 		moves += "\nand takes all ten fitness functions; or torus, the default in dimension 5"
 	}
@@ -49,14 +50,20 @@ func (p Problem) setMethod(s *Setup) error {
 	case guide != nil:
 		return errors.New("a -guide serves only -move hop and -move paper")
 	case p.Move == "stretch":
-		anneal.Stretch = 0.75
+		// Proportions change slowly, so these turns are long.
+		anneal.Stretch, anneal.Steps = 0.75, 400_000
 		s.Game.Moves = []hopper.Move{anneal}
+	case p.Move == "slow":
+		// Large polytopes settle between these temperatures. The short turns then cool them.
+		slow := anneal
+		slow.Steps, slow.Hot, slow.Cold = 2_000_000, 0.8, 0.4
+		s.Game.Moves = []hopper.Move{slow, anneal}
 	case p.Move == "anneal" || p.Move == "" && p.Own != nil && s.Game.Moves == nil:
 		s.Game.Moves = []hopper.Move{anneal}
 	case p.Move == "" && p.Is(Hirsch) && s.Game.Symmetry != nil:
 		s.Game.Moves = nil // the torus would break the symmetry
 	case p.Move != "" && (p.Move != "torus" || !p.Is(Hirsch) || p.Dim != 5 || s.Game.Symmetry != nil):
-		return errors.New("-move must be anneal, stretch, hop, paper or, " +
+		return errors.New("-move must be anneal, slow, stretch, hop, paper or, " +
 			"for prismatoids of dimension 5 without a symmetry, torus")
 	}
 	return nil
