@@ -3,7 +3,10 @@ package eql
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/facetwork/facetwork/internal/bitset"
 )
 
 // expr is a sum of terms in canonical order, none zero and no two alike.
@@ -32,13 +35,8 @@ type atom struct {
 	hash     uint64 // equal for equal atoms
 }
 
-// mix folds x into the hash h, with the finaliser of SplitMix64.
-func mix(h, x uint64) uint64 {
-	h = (h<<7 | h>>57) + x + 0x9e3779b97f4a7c15
-	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>27) * 0x94d049bb133111eb
-	return h ^ h>>31
-}
+// mix folds x into the hash h.
+func mix(h, x uint64) uint64 { return bitset.Mix(bits.RotateLeft64(h, 7) + x) }
 
 func (u *Unit) hash() (h uint64) {
 	for _, b := range []byte(u.Name) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 	"github.com/facetwork/facetwork/lattice"
 	"github.com/facetwork/facetwork/triangulate"
@@ -106,19 +107,11 @@ func boundaryHash(t *triangulate.Triangulation) (hash uint64) {
 	for _, simplex := range t.Simplices() {
 		var sum uint64
 		for _, v := range simplex {
-			sum += mix(uint64(v))
+			sum += bitset.Mix(uint64(v))
 		}
 		for _, v := range simplex {
-			hash ^= mix(sum - mix(uint64(v)))
+			hash ^= bitset.Mix(sum - bitset.Mix(uint64(v)))
 		}
 	}
 	return hash
-}
-
-// mix is the output function of SplitMix64.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

@@ -1,6 +1,10 @@
 package measure
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/facetwork/facetwork/internal/bitset"
+)
 
 // signature holds a hash of each vertex's surroundings. It must not depend on
 // how the vertices are numbered; a collision then costs only time.
@@ -35,7 +39,7 @@ func (s *labelling) firstCell(place *partition) uint64 {
 func (s *labelling) byPairs(place *partition) (hash signature) {
 	for u := range s.n {
 		for v, count := range s.together[u*s.n:][:s.n] {
-			hash[u] += mix(count<<8 | uint64(place[v]))
+			hash[u] += bitset.Mix(count<<8 | uint64(place[v]))
 		}
 	}
 	return hash
@@ -44,14 +48,14 @@ func (s *labelling) byPairs(place *partition) (hash signature) {
 func (s *labelling) byFacets(place *partition) (hash signature) {
 	var colour signature
 	for v, at := range place[:s.n] {
-		colour[v] = mix(uint64(at))
+		colour[v] = bitset.Mix(uint64(at))
 	}
 	for _, f := range s.facets {
 		var sum uint64
 		for rest := f; rest != 0; rest &= rest - 1 {
 			sum += colour[bits.TrailingZeros64(rest)]
 		}
-		for sum = mix(sum); f != 0; f &= f - 1 {
+		for sum = bitset.Mix(sum); f != 0; f &= f - 1 {
 			hash[bits.TrailingZeros64(f)] += sum
 		}
 	}
@@ -69,12 +73,4 @@ func (s *labelling) split(place *partition, hash signature) bool {
 		}
 	}
 	return *place != before
-}
-
-// mix is the output function of SplitMix64.
-func mix(x uint64) uint64 {
-	x += 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
 }

@@ -131,3 +131,11 @@ func Mask(elements []int) (mask uint64) {
 	}
 	return mask
 }
+
+// Mix hashes a word, by the output function of SplitMix64.
+func Mix(x uint64) uint64 {
+	x += 0x9e3779b97f4a7c15
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

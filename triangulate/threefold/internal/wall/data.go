@@ -1,6 +1,7 @@
 package wall
 
 import (
+	"github.com/facetwork/facetwork/internal/bitset"
 	"github.com/facetwork/facetwork/internal/exact"
 )
 
@@ -54,10 +55,5 @@ func Invariants(rank int) []Invariant {
 	return invariants
 }
 
-// Digest adds a word to a digest, by the finaliser of SplitMix64.
-func Digest(digest, word uint64) uint64 {
-	x := digest + word + 0x9e3779b97f4a7c15
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
+// Digest adds a word to a digest.
+func Digest(digest, word uint64) uint64 { return bitset.Mix(digest + word) }
