@@ -41,10 +41,13 @@ func Draws(ctx context.Context, c *Configuration, method DrawMethod, n int, opts
 		case DrawFair:
 			fair, err = NewFairSampler(ctx, c, opts)
 		}
+		if err != nil {
+			yield(Draw{}, err)
+			return
+		}
 		for range n {
 			var d Draw
 			switch {
-			case err != nil:
 			case uniform != nil:
 				d.Triangulation, err = uniform.Draw(ctx, random)
 			case fair != nil:

@@ -129,3 +129,12 @@ func TestEstimateEdges(t *testing.T) {
 	_, err = triangulate.EstimateCount(t.Context(), c, &options{Runs: 2})
 	assert.ErrorContains(t, err, "runs")
 }
+
+func TestNoDrawsStillReportTheirSamplersError(t *testing.T) {
+	var errs []error
+	for _, err := range triangulate.Draws(t.Context(), grid(t, 3, 3), triangulate.DrawUniform, 0, &options{Budget: 1}) {
+		errs = append(errs, err)
+	}
+	require.Len(t, errs, 1)
+	assert.ErrorIs(t, errs[0], triangulate.ErrBudget)
+}

@@ -22,6 +22,7 @@ func (f *File) Continue(write func(io.Writer) error) error {
 	if f.IsStream() {
 		return f.Write(write)
 	}
+	_, missing := os.Lstat(f.Path)
 	file, err := os.OpenFile(f.Path, os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return outfile.Failure(f.Path, err)
@@ -33,7 +34,12 @@ func (f *File) Continue(write func(io.Writer) error) error {
 	if err == nil && c.done < c.held {
 		err = c.differs()
 	}
-	return errors.Join(err, cmp.Or(file.Sync(), file.Close()))
+	err = errors.Join(err, cmp.Or(file.Sync(), file.Close()))
+	if err != nil && c.done == 0 && errors.Is(missing, os.ErrNotExist) {
+		// An empty file would pass for a run without results.
+		err = errors.Join(err, os.Remove(f.Path))
+	}
+	return err
 }
 
 type continuation struct {

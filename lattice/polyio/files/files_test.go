@@ -65,3 +65,13 @@ func TestContinueOnlyAdds(t *testing.T) {
 		assert.Equal(t, held, read(t, "a"))
 	}
 }
+
+func TestARunThatFailsBeforeItPrintsMakesNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile("old", nil, 0o600))
+	for _, name := range []string{"old", "new"} {
+		assert.ErrorIs(t, (&File{Path: name}).Continue(func(io.Writer) error { return io.EOF }), io.EOF)
+	}
+	assert.FileExists(t, "old")
+	assert.NoFileExists(t, "new")
+}
