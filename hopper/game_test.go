@@ -184,6 +184,22 @@ func TestEveryMoveKeepsTheSymmetry(t *testing.T) {
 	}
 }
 
+// If floats split the facets that the symmetry makes flat, they see a greater width than there is.
+func TestOrbitsKeepTheirFacetsWhole(t *testing.T) {
+	game, err := games.Width(48, 5, "density")
+	require.NoError(t, err)
+	game.Start, err = games.Prismatoids{Vertices: 48, Dim: 5, Round: true}.Start()
+	require.NoError(t, err)
+	game.Symmetry, err = hopper.NewGroup(
+		hopper.SignedPermutation(-1, 2, 3, 4, 5), hopper.SignedPermutation(1, -2, 3, 4, 5),
+		hopper.SignedPermutation(1, 2, -3, 4, 5), hopper.SignedPermutation(1, 2, 3, -4, 5))
+	require.NoError(t, err)
+	game.Moves = []hopper.Move{hopper.Anneal{Stretch: 0.75, Steps: 2000}}
+	result, err := hopper.Search(t.Context(), game, &hopper.Options{Seed: 1, Turns: 1, Goal: hopper.Goal{Value: 6}})
+	require.NoError(t, err)
+	assert.InDelta(t, result.Best.Value, result.Fittest[0]/1e7, 0.5)
+}
+
 func TestGroups(t *testing.T) {
 	g, err := hopper.NewGroup(hopper.SignedPermutation(-1, 2, 3), hopper.SignedPermutation(2, 3, 1),
 		hopper.SignedPermutation(2, 1, 3))

@@ -56,7 +56,18 @@ func (t *Turn) Score(s *Shape) (float64, bool) {
 	}
 	t.evaluations++
 	score := t.measure(t.fitness, s)
+	if t.game.Symmetry != nil && score > t.score && !survivesRebuilding(s) {
+		return 0, false
+	}
 	return score, t.err == nil
+}
+
+// survivesRebuilding reports whether a new hull of s has as many facets. An orbit near a
+// mirror has vertices that almost coincide, and updates may then split a facet. Such a
+// hull can score higher than any true one, and would end all progress in its turn.
+func survivesRebuilding(s *Shape) bool {
+	var clean Shape
+	return clean.Build(s.Points(), false) && len(clean.masks) == len(s.masks)
 }
 
 // Count adds n evaluations that a move made by means of its own.
