@@ -25,7 +25,7 @@ var claims = map[string][3]int{
 	"monotone-10-5.ext": {5, 10, 42}, "monotone-11-5.ext": {5, 11, 56},
 	"monotone-12-5.ext": {5, 12, 69}, "monotone-10-6.ext": {6, 10, 47}, "monotone-11-6.ext": {6, 11, 65},
 	"monotone-10-7.ext": {7, 10, 40}, "monotone-11-7.ext": {7, 11, 66}, "diameter-12-5.ext": {5, 12, 7},
-	"neighbourly-13-8.ext": {8, 13, 4}, "prismatoid-24.ext": {5, 24, 6},
+	"neighbourly-13-8.ext": {8, 13, 4}, "prismatoid-24.ext": {5, 24, 6}, "prismatoid-28.ext": {5, 28, 6},
 }
 
 func TestEveryFindIsWhatItClaims(t *testing.T) {

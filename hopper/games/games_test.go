@@ -2,6 +2,7 @@ package games
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/prismatoid"
+	"github.com/facetwork/facetwork/hopper/rational"
 )
 
 func must(game hopper.Game, err error) hopper.Game {
@@ -72,10 +74,29 @@ func TestWidthMeasuresAgreeWithExactCounts(t *testing.T) {
 			_, got[m.name] = measurePaths(s, m.both, m.of)
 		}
 		assert.EqualValues(t, q.Defect().Int64(), got["defect"])
+		_, got[Branching] = measurePaths(s, branching.both, branching.of)
+		assert.Equal(t, got["defect"]-float64(secondNeighbours(p, q))/2, got[Branching])
 		assert.EqualValues(t, q.ClosestPairs(), got["pairs"])
 		assert.IsNonDecreasing(t, []float64{1, got["bottleneck"], got["ends"], got["facets"]})
 		assert.LessOrEqual(t, float64(q.Width()-2), -got["mean-distance"])
 	}
+}
+
+// secondNeighbours counts the facets two steps from a base. Those of a simplicial side have
+// just two vertices off that base, and are next to a facet that has one.
+func secondNeighbours(p *rational.Polytope, q *prismatoid.Prismatoid) (count int) {
+	for _, base := range q.Bases() {
+		off := func(f int) int {
+			onBase := func(v int) bool { return slices.Contains(base, v) }
+			return len(slices.DeleteFunc(slices.Clone(p.Facets()[f].Vertices), onBase))
+		}
+		for f, neighbours := range p.Adjacent() {
+			if off(f) == 2 && slices.ContainsFunc(neighbours, func(g int) bool { return off(g) == 1 }) {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // The counts of types are Grünbaum and Sreedharan's, and Altshuler and Steinberg's.
