@@ -19,7 +19,7 @@ import (
 
 type output struct {
 	sync.Mutex
-	text bytes.Buffer
+	text strings.Builder
 	// lines is kept up to date, since a census prints too much to count at every look.
 	lines atomic.Int64
 }
@@ -28,6 +28,7 @@ func (o *output) Write(data []byte) (int, error) {
 	o.Lock()
 	defer o.Unlock()
 	o.lines.Add(int64(bytes.Count(data, []byte("\n"))))
+	o.text.Grow(len(data)) // by doubling
 	return o.text.Write(data)
 }
 
@@ -35,7 +36,8 @@ func (o *output) Write(data []byte) (int, error) {
 func (o *output) String() string {
 	o.Lock()
 	defer o.Unlock()
-	return string(o.text.Bytes()[:bytes.LastIndexByte(o.text.Bytes(), '\n')+1])
+	text := o.text.String()
+	return text[:strings.LastIndexByte(text, '\n')+1]
 }
 
 type process struct {
