@@ -215,11 +215,12 @@ func TestSymPyFormulaEqualsNetwork(t *testing.T) {
 	input, err := json.Marshal(cases)
 	require.NoError(t, err)
 	cmd := exec.Command(python, "-c", `
-import json, sys, sympy
+import json, mpmath, sys, sympy
+mpmath.mp.dps = 30
 for case in json.load(sys.stdin):
-    formula = sympy.sympify(case["SymPy"])
+    formula = sympy.lambdify([sympy.Symbol(n) for n in case["Names"]], sympy.sympify(case["SymPy"]), "mpmath")
     for row in case["Rows"]:
-        print(float(formula.xreplace({sympy.Symbol(n): sympy.Float(v, 30) for n, v in zip(case["Names"], row)})))
+        print(float(formula(*map(mpmath.mpf, row))))
 `)
 	cmd.Stdin = bytes.NewReader(input)
 	agree(t, cmd, cases)

@@ -31,7 +31,7 @@ func TestVerifyConfirmsWhatASearchWrites(t *testing.T) {
 		{"monotone", "-facets 8 -dim 4 -guide linear", row{"dim": "4", "facets": "8", "value": "20"}},
 		{"neighbourly", "-vertices 10 -dim 6", row{"dim": "6", "vertices": "10", "value": "3", "cyclic": "false"}},
 		{"diameter", "-facets 12", row{"dim": "4", "facets": "12", "value": "7"}},
-		{"hirsch", "-seed 4", row{"dim": "5", "vertices": "28", "value": "6"}},
+		{"hirsch", "-seed 9", row{"dim": "5", "vertices": "28", "value": "6"}},
 	} {
 		dir := t.TempDir()
 		out := filepath.Join(dir, "best.ext")

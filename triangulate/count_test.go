@@ -93,6 +93,7 @@ func TestGrids(t *testing.T) {
 }
 
 func TestTriangles(t *testing.T) {
+	t.Parallel()
 	assert.Equal(t, "408826", count(t, triangle(t, 6, 4), options{Fine: true}))
 	if testing.Short() {
 		return
@@ -108,6 +109,7 @@ func TestCountsPastInt64(t *testing.T) {
 }
 
 func TestProductsOfSimplices(t *testing.T) {
+	t.Parallel()
 	for _, tc := range []struct {
 		m, n        int
 		all, orbits string
@@ -162,6 +164,7 @@ func TestTransferMatrixAgreesWithFronts(t *testing.T) {
 }
 
 func TestEveryKindAgainstTOPCOM(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "topcom-points2nalltriangs", "points2nalltriangs")
 	random := rand.New(rand.NewPCG(2, 2))
 	for i := range 16 * 12 {
@@ -189,6 +192,7 @@ const largeFacetCounts = `
 `
 
 func TestRealFacetsAgainstTOPCOM(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "topcom-points2nallfinetriangs", "points2nallfinetriangs")
 	if testing.Short() {
 		t.Skip("takes seconds")

@@ -31,6 +31,7 @@ func firstWithPoints(t *testing.T, n int) *triangulate.Configuration {
 // A search sets pyramids aside, and leaves out the rows between cones and those that signs
 // decide. NewTriangulation and Regularity take the whole triangulation as it is.
 func TestStarSearchAgainstWholeChecks(t *testing.T) {
+	t.Parallel()
 	c := firstWithPoints(t, 15)
 	all, regular := list(t, c, options{Fine: true, Star: true}), 0
 	for _, tri := range all {

@@ -28,6 +28,7 @@ func uniformity(cells int, draw func() *triangulate.Triangulation) float64 {
 }
 
 func TestSamplerIsUniformAndTheTestSeesBias(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, tc := range []struct {
 		c     *triangulate.Configuration

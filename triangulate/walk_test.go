@@ -55,6 +55,7 @@ func uniformOver(t *testing.T, c *triangulate.Configuration, o options, draw fun
 }
 
 func TestFairSamplerIsUniformWhereTheFastOneIsNot(t *testing.T) {
+	t.Parallel()
 	star := options{Fine: true, Regular: true, Star: true}
 	for name, test := range map[string]struct {
 		c *triangulate.Configuration
@@ -87,6 +88,7 @@ func TestFairSamplerIsUniformWhereTheFastOneIsNot(t *testing.T) {
 }
 
 func TestAnnealingAgreesWithExactCounts(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		c     *triangulate.Configuration
 		o     options

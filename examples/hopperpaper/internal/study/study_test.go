@@ -33,7 +33,7 @@ func TestPublishedPrismatoidsAreThoseOfTheReferenceFiles(t *testing.T) {
 }
 
 func TestPrismatoidSections(t *testing.T) {
-	s := &study{Options: Options{Budget: Budget{Limit: time.Hour, Vertices: 28, Sample: 1, Family: 1}, Seed: 4}}
+	s := &study{Options: Options{Budget: Budget{Limit: time.Hour, Vertices: 28, Sample: 1, Family: 1}, Seed: 9, Workers: 1}}
 	require.NoError(t, s.Fill(t.Context(), nil, []page.Part{{Fill: s.hirsch}, {Fill: s.features}}))
 	assert.Equal(t, "28", s.Report.Headlines[0].Ours)
 	assert.Equal(t, "339", s.Report.Headlines[3].Ours)
