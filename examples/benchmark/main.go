@@ -68,6 +68,7 @@ type bench struct {
 	data, dir string
 	list      string
 	baseline  string
+	guides    string
 }
 
 func main() {
@@ -83,6 +84,8 @@ func main() {
 		"`file` of polytopes for main-job and the frst and two-face parts (default: v26.gz), "+
 			"or of the output of estimate -json for reach")
 	b.app.Flags.StringVar(&b.baseline, "baseline", "", "another build of the estimate `program`, for main-job")
+	b.app.Flags.StringVar(&b.guides, "guides", "",
+		"`directory` with the run directories paper, small and linear, in which those guides were trained, for ablation")
 	b.app.Run(func(ctx context.Context) (err error) {
 		wanted := b.app.Args
 		if len(wanted) == 0 {
