@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/facetwork/facetwork/hopper/games"
 	"github.com/facetwork/facetwork/hopper/search"
 )
 
@@ -62,8 +61,6 @@ func (b *bench) records(ctx context.Context) error {
 		add(fmt.Sprintf("width 6, %d vertices", vertices),
 			search.Problem{Game: search.Hirsch, Size: vertices, Dim: 5})
 	}
-	add("width 6, 28 vertices, from round starts by a general move",
-		search.Problem{Game: search.Hirsch, Dim: 5, Round: true, Rigid: true, Move: "stretch", Fitness: games.Branching})
 	for _, t := range trials {
 		if err := b.try(ctx, t); err != nil {
 			return err

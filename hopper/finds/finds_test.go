@@ -23,8 +23,8 @@ import (
 var claims = map[string][3]int{
 	"monotone-9-5.ext": {5, 9, 30}, "monotone-9-6.ext": {6, 9, 29},
 	"monotone-10-5.ext": {5, 10, 42}, "monotone-11-5.ext": {5, 11, 56},
-	"monotone-12-5.ext": {5, 12, 72}, "monotone-10-6.ext": {6, 10, 47}, "monotone-11-6.ext": {6, 11, 65},
-	"monotone-10-7.ext": {7, 10, 40}, "monotone-11-7.ext": {7, 11, 66}, "diameter-12-5.ext": {5, 12, 7},
+	"monotone-12-5.ext": {5, 12, 72}, "monotone-10-6.ext": {6, 10, 48}, "monotone-11-6.ext": {6, 11, 70},
+	"monotone-10-7.ext": {7, 10, 40}, "monotone-11-7.ext": {7, 11, 68}, "diameter-12-5.ext": {5, 12, 7},
 	"neighbourly-13-8.ext": {8, 13, 4}, "prismatoid-24.ext": {5, 24, 6}, "prismatoid-28.ext": {5, 28, 6},
 }
 

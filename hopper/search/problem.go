@@ -67,7 +67,7 @@ func (p *Problem) AddFlags(flags *flag.FlagSet) {
 			fmt.Sprintf("vertices of a random start (default: -vertices if rigid, else at least %d)", easyVertices))
 		flags.BoolVar(&p.Rigid, "rigid", false, "never add or delete a vertex")
 		flags.StringVar(&p.Fitness, "fitness", "", "comma-separated `names` of fitness functions to take in turn "+
-			"(default density): "+games.Branching+", or these ten, which all stands for:\n"+
+			"(default density):\n"+games.Branching+", or these ten, which all stands for:\n"+
 			strings.Join(games.WidthFitness(), ", "))
 		flags.IntVar(&p.Top, "top", 0, "vertices on one base of a random start (default: half, or one fewer)")
 		flags.BoolVar(&p.Round, "round", false,
