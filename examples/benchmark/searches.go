@@ -14,20 +14,21 @@ import (
 type trial struct {
 	search.Problem
 	label string
-	seeds int
-	limit time.Duration
 }
+
+// Every trial has so many seeds, each with this long to reach the goal.
+const trialSeeds, trialLimit = 5, 5 * time.Minute
 
 func (b *bench) try(ctx context.Context, t trial) error {
 	var seconds []float64
 	var each []string
 	reached := 0
-	for i := range uint64(t.seeds) {
+	for i := range uint64(trialSeeds) {
 		s, err := t.Setup(b.app.Seed+i, b.app.Workers)
 		if err != nil {
 			return err
 		}
-		result, err := s.Attempt(ctx, t.limit)
+		result, err := s.Attempt(ctx, trialLimit)
 		if err != nil {
 			return err
 		}
@@ -39,7 +40,7 @@ func (b *bench) try(ctx context.Context, t trial) error {
 		seconds, each = append(seconds, result.Seconds), append(each, fmt.Sprintf("%.2f", result.Seconds))
 	}
 	b.printf("%s: %d of %d seeds within %v, median %.2f s (%s)",
-		t.label, reached, t.seeds, t.limit, median(seconds), strings.Join(each, " "))
+		t.label, reached, trialSeeds, trialLimit, median(seconds), strings.Join(each, " "))
 	return nil
 }
 
@@ -47,7 +48,7 @@ func (b *bench) try(ctx context.Context, t trial) error {
 func (b *bench) records(ctx context.Context) error {
 	var trials []trial
 	add := func(label string, p search.Problem) {
-		trials = append(trials, trial{Problem: p, label: label, seeds: 5, limit: 5 * time.Minute})
+		trials = append(trials, trial{Problem: p, label: label})
 	}
 	for _, c := range [][3]int{{9, 5, 30}, {9, 6, 29}, {10, 5, 41}, {11, 5, 55}} {
 		add(fmt.Sprintf("f(%d,%d) >= %d", c[0], c[1], c[2]),
