@@ -11,7 +11,7 @@ import (
 
 // A Move is a way to improve a polytope. Agents call Play concurrently.
 type Move interface {
-	// Play works on the turn's polytope for a few seconds at most, and passes
+	// Play works on the turn's polytope for a bounded number of steps, and passes
 	// what it makes to Turn.Keep. It should return once Turn.Over reports true.
 	// Its effort must not depend on the clock, or the seed no longer fixes the result.
 	Play(t *Turn)

@@ -37,7 +37,7 @@ func New(problem search.Problem, description string) *Program {
 // Main runs the search program of a problem's game, on this machine alone.
 func Main(problem search.Problem, description string) {
 	p := New(problem, description+"\nIt starts from the polytopes in the files named (- is standard input), or at random.")
-	turns := p.Flags.Int64("turns", 0, "stop after this many turns, each a few seconds' work at most")
+	turns := p.Flags.Int64("turns", 0, "stop after this many turns, each a fixed amount of work that depends on -move")
 	p.Flags.StringVar(&p.Brain, "brain", "",
 		"give the -guide the weights in this `file`, the guide.bin of a run directory; it learns no more")
 	p.Run(func(ctx context.Context) error {
