@@ -28,7 +28,7 @@ func TestVerifyConfirmsWhatASearchWrites(t *testing.T) {
 		want        row
 	}{
 		{"monotone", "-facets 9 -dim 6", row{"dim": "6", "facets": "9", "value": "29"}},
-		{"monotone", "-facets 8 -dim 4 -guide linear", row{"dim": "4", "facets": "8", "value": "20"}},
+		{"monotone", "-facets 8 -dim 4 -guide paper", row{"dim": "4", "facets": "8", "value": "20"}},
 		{"neighbourly", "-vertices 10 -dim 6", row{"dim": "6", "vertices": "10", "value": "3", "cyclic": "false"}},
 		{"diameter", "-facets 12", row{"dim": "4", "facets": "12", "value": "7"}},
 		{"hirsch", "-seed 9", row{"dim": "5", "vertices": "28", "value": "6"}},
@@ -57,7 +57,8 @@ func TestSearchFailures(t *testing.T) {
 		{"hirsch -symmetry 5,2,3,4,1", "", "the bases", 2},
 		{"hirsch -symmetry 1,1,3,4,5", "", "each once", 2},
 		{"hirsch -top 3", "", "each base", 2},
-		{"hirsch -brain none.bin", "", "needs the -guide", 2},
+		{"hirsch -brain none.bin", "", "needs -guide paper", 2},
+		{"hirsch -guide linear", "", "none or paper", 2},
 		{"sphere -vertices 3", "", "from 4 to 64", 2},
 		{"sphere -goal much", "", "not a number", 2},
 		{"sphere -goal 1.9 -turns 1", "", "not reached", 1},
@@ -109,7 +110,7 @@ func TestAGameOnTheRunnerHasASwarm(t *testing.T) {
 
 func TestATrainedBrainServesOtherSeedsUnchanged(t *testing.T) {
 	dir := t.TempDir()
-	line := "hirsch -dim 4 -vertices 12 -rigid -move paper -guide linear -turns 3"
+	line := "hirsch -dim 4 -vertices 12 -rigid -move paper -guide paper -turns 3"
 	run(t, line+" -dir "+dir, "")
 	line += " -seed 2 -brain " + filepath.Join(dir, "guide.bin")
 	one, _, _ := run(t, line+" -workers 1", "")

@@ -79,8 +79,8 @@ func TestAWorkerWaitsThroughAnyFaultOfTheNetwork(t *testing.T) {
 	s.finish(worker, 0)
 }
 
-// The archive is the state that version 1 left of these two jobs. The search was
-// stopped at 76 finds, and all the tasks of the list were done.
+// The archive is the state that version 1 left of these two jobs. The search, which has
+// a linear guide, was stopped at 76 finds, and all the tasks of the list were done.
 func TestAStateOfVersion1Resumes(t *testing.T) {
 	t.Parallel()
 	s, address := newSite(t), testenv.Address(t)
@@ -91,7 +91,7 @@ func TestAStateOfVersion1Resumes(t *testing.T) {
 
 	assert.Equal(t, s.alone(0, "generate -dim 2"), s.finish(s.start("serve generate -dim 2 -listen "+address), 0))
 
-	search := "serve neighbourly -vertices 10 -dim 4 -guide linear -finds -json -listen " + address
+	search := "serve neighbourly -vertices 10 -dim 4 -guide paper -finds -json -listen " + address
 	server := s.start(search + " -types 75")
 	printed := s.finish(server, 0)
 	assert.Equal(t, 76, strings.Count(printed, `"find":`))

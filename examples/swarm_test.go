@@ -135,7 +135,7 @@ func TestASearchEndsAtItsGoal(t *testing.T) {
 	t.Parallel()
 	s, address := newSite(t), testenv.Address(t)
 	worker := s.start("work -url " + address)
-	server := s.start("serve monotone -facets 8 -dim 4 -guide linear -json -dir run -out best.ext -listen " + address)
+	server := s.start("serve monotone -facets 8 -dim 4 -guide paper -json -dir run -out best.ext -listen " + address)
 	result := s.finish(server, 0)
 	assert.Contains(t, result, `"best":20`)
 	assert.FileExists(t, filepath.Join(s.dir, "best.ext"))

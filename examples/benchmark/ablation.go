@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"io/fs"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -23,15 +26,18 @@ var densities = []float64{0.01, 0.008, 0.006}
 // ablation runs the paper's method on prismatoids, with no guide and with each
 // trained one.
 func (b *bench) ablation(ctx context.Context) error {
-	if b.guides == "" {
-		return cli.UsageError("it needs -guides")
+	names, err := fs.Glob(os.DirFS(b.guides), "*/guide.bin")
+	if err != nil || len(names) == 0 {
+		return cli.UsageError("it needs -guides, with at least one run directory that has a guide.bin")
+	}
+	problems := []search.Problem{{Game: search.Hirsch, Dim: 5, Round: true, Move: "paper"}}
+	for _, name := range names {
+		guided := problems[0]
+		guided.Guide, guided.Brain = "paper", filepath.Join(b.guides, name)
+		problems = append(problems, guided)
 	}
 	for i := range uint64(ablationSeeds) {
-		for _, guide := range []string{"none", "paper", "small", "linear"} {
-			problem := search.Problem{Game: search.Hirsch, Dim: 5, Round: true, Move: "paper", Guide: guide}
-			if guide != "none" {
-				problem.Brain = filepath.Join(b.guides, guide, "guide.bin")
-			}
+		for _, problem := range problems {
 			if err := b.guidedRun(ctx, problem, b.app.Seed+i); err != nil {
 				return err
 			}
@@ -61,7 +67,8 @@ func (b *bench) guidedRun(ctx context.Context, problem search.Problem, seed uint
 	}
 	improving := 100 * float64(result.Hops.Improving) / float64(result.Hops.Tried)
 	b.printf("seed %d, guide %s: %.2f%% of %d hops improved; densities %v after %.0f of %.0f CPU-seconds; least %.4f",
-		seed, problem.Guide, improving, result.Hops.Tried, densities, toGoal, cpuSeconds()-start, leastDensity(result))
+		seed, cmp.Or(problem.Brain, "none"), improving, result.Hops.Tried,
+		densities, toGoal, cpuSeconds()-start, leastDensity(result))
 	return nil
 }
 
@@ -70,5 +77,5 @@ func leastDensity(r hopper.Result) float64 {
 	if r.Fittest == nil {
 		return math.Inf(1)
 	}
-	return 5e7 - r.Fittest[slices.Index(games.WidthFitness(), "density")]
+	return 5*games.PerWidth - r.Fittest[slices.Index(games.WidthFitness(), "density")]
 }

@@ -85,7 +85,7 @@ func main() {
 			"or of the output of estimate -json for reach")
 	b.app.Flags.StringVar(&b.baseline, "baseline", "", "another build of the estimate `program`, for main-job")
 	b.app.Flags.StringVar(&b.guides, "guides", "",
-		"`directory` with the run directories paper, small and linear, in which those guides were trained, for ablation")
+		"`directory` that holds run directories in which guides were trained, for ablation")
 	b.app.Run(func(ctx context.Context) (err error) {
 		wanted := b.app.Args
 		if len(wanted) == 0 {

@@ -22,7 +22,7 @@ const (
 	maxSteps  = math.MaxInt / 2
 )
 
-var errZero = errors.New("brain: only a guide made by New or NewLinear can be saved or loaded")
+var errZero = errors.New("brain: only a brain made by New can be saved or loaded")
 
 // A header starts a checkpoint. The weights, Adam's first and second moments and a
 // CRC-32 of all that follow, little-endian throughout.
@@ -35,7 +35,7 @@ type header struct {
 	Samples [classes]uint64
 }
 
-// storedSizes are all zero for the linear guide.
+// storedSizes are all zero for a regression, which serves any dimension.
 type storedSizes struct {
 	Dim, Heads, BaseLayers, BaseKey, WholeLayers, WholeKey, JointLayers, JointKey, Hidden, Features uint32
 }
@@ -46,28 +46,40 @@ func (s Sizes) stored() storedSizes {
 		uint32(s.Hidden), uint32(count(s.Features))}
 }
 
-func (s storedSizes) describe() string {
+// model returns the model of these sizes for a brain of the given dimension, and
+// the number of its weights.
+func (s storedSizes) model(dim int) (_ model, weights int, _ error) {
 	if s == (storedSizes{}) {
-		return "a linear guide"
+		return regression{}, regressionLayer.size(), nil
 	}
-	return fmt.Sprintf("a transformer of sizes %+v", s)
+	if s.Dim != uint32(dim) {
+		return nil, 0, fmt.Errorf("brain: the checkpoint is for dimension %d, and this brain for dimension %d", s.Dim, dim)
+	}
+	stage := func(layers, key uint32) Stage { return Stage{int(layers), int(key)} }
+	network, err := Sizes{Dim: dim, Heads: int(s.Heads), Hidden: int(s.Hidden), Features: s.Features != 0,
+		Base: stage(s.BaseLayers, s.BaseKey), Whole: stage(s.WholeLayers, s.WholeKey), Joint: stage(s.JointLayers, s.JointKey),
+	}.network()
+	if err != nil {
+		return nil, 0, fmt.Errorf("%w, in the checkpoint", err)
+	}
+	return network, network.weights, nil
 }
 
 // MarshalBinary returns a checkpoint with the sizes, the weights, the optimiser's
 // state and the counts of outcomes, but not the replay buffer. It waits for a
 // training step in progress, and does not hold up Weigh or Learn.
-func (l *learner) MarshalBinary() ([]byte, error) {
-	if l.model == nil {
+func (b *Brain) MarshalBinary() ([]byte, error) {
+	if b.current.Load() == nil {
 		return nil, errZero
 	}
-	l.stepping.Lock()
-	now := l.current.Load()
-	_, m, v := l.adam.State()
+	b.stepping.Lock()
+	now := b.current.Load()
+	_, m, v := b.adam.State()
 	floats := slices.Concat(now.weights, m, v)
-	l.stepping.Unlock()
+	b.stepping.Unlock()
 
 	data, err := binary.Append(nil, binary.LittleEndian, header{[len(magic)]byte([]byte(magic)), version,
-		l.sizes.stored(), uint32(len(now.weights)), uint64(now.steps), now.samples})
+		now.sizes, uint32(len(now.weights)), uint64(now.steps), now.samples})
 	if err == nil {
 		data, err = binary.Append(data, binary.LittleEndian, floats)
 	}
@@ -77,17 +89,24 @@ func (l *learner) MarshalBinary() ([]byte, error) {
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), nil
 }
 
-// UnmarshalBinary loads a checkpoint of a guide of the same kind and [Sizes], and may
-// be called while agents use the guide. It keeps the replay buffer and [Training].
-// After an error nothing has changed.
-func (l *learner) UnmarshalBinary(data []byte) error {
-	if l.model == nil {
+// UnmarshalBinary loads a checkpoint for the brain's dimension. The stored network
+// takes the place of the brain's, whatever its other [Sizes]; the replay buffer and
+// [Training] stay. It may be called while agents use the brain. After an error nothing
+// has changed.
+func (b *Brain) UnmarshalBinary(data []byte) error {
+	if b.current.Load() == nil {
 		return errZero
 	}
-	n := len(l.gradient)
-	h, err := l.readHeader(data)
+	h, err := readHeader(data)
 	if err != nil {
 		return err
+	}
+	model, n, err := h.Sizes.model(b.dim)
+	if err != nil {
+		return err
+	}
+	if h.Weights != uint32(n) || h.Steps > maxSteps || slices.Max(h.Samples[:]) > maxCount {
+		return errors.New("brain: the checkpoint has a count that is out of range")
 	}
 	floats := make([]float64, 3*n)
 	if _, err := binary.Decode(data[binary.Size(h):], binary.LittleEndian, floats); err != nil {
@@ -101,36 +120,31 @@ func (l *learner) UnmarshalBinary(data []byte) error {
 		return errors.New("brain: the checkpoint's optimiser state is NaN or out of range")
 	}
 
-	l.stepping.Lock()
-	defer l.stepping.Unlock()
-	l.adam.Restore(int(h.Steps), m, v)
-	l.recording.Lock()
-	defer l.recording.Unlock()
-	l.samples = h.Samples
-	l.current.Store(&snapshot{weights: weights, samples: h.Samples, steps: int(h.Steps)})
+	b.stepping.Lock()
+	defer b.stepping.Unlock()
+	b.recording.Lock()
+	defer b.recording.Unlock()
+	b.start(&snapshot{model: model, sizes: h.Sizes, weights: weights, samples: h.Samples, steps: int(h.Steps)})
+	b.adam.Restore(int(h.Steps), m, v)
 	return nil
 }
 
-// readHeader checks everything but the floats.
-func (l *learner) readHeader(data []byte) (h header, _ error) {
+// readHeader checks the version, the length and the checksum.
+func readHeader(data []byte) (h header, _ error) {
 	if !bytes.HasPrefix(data, []byte(magic)) {
 		return h, errors.New("brain: not a checkpoint of a guide")
 	}
 	if _, err := binary.Decode(data, binary.LittleEndian, &h); err != nil {
 		return h, errors.New("brain: the checkpoint is cut short")
 	}
-	end := binary.Size(h) + 3*8*len(l.gradient)
+	end := int64(binary.Size(h)) + 3*8*int64(h.Weights)
 	switch {
 	case h.Version != version:
 		return h, fmt.Errorf("brain: the checkpoint has version %d, and this program reads version %d", h.Version, version)
-	case h.Sizes != l.sizes.stored():
-		return h, fmt.Errorf("brain: the checkpoint is of %s, but this is %s", h.Sizes.describe(), l.sizes.stored().describe())
-	case len(data) != end+crc32.Size:
+	case int64(len(data)) != end+crc32.Size:
 		return h, fmt.Errorf("brain: the checkpoint has %d bytes, and should have %d", len(data), end+crc32.Size)
 	case crc32.ChecksumIEEE(data[:end]) != binary.LittleEndian.Uint32(data[end:]):
 		return h, errors.New("brain: the checkpoint is damaged: its checksum is wrong")
-	case h.Weights != uint32(len(l.gradient)) || h.Steps > maxSteps || slices.Max(h.Samples[:]) > maxCount:
-		return h, errors.New("brain: the checkpoint has a count that is out of range")
 	}
 	return h, nil
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +15,7 @@ import (
 	"github.com/facetwork/facetwork/hopper"
 )
 
-func checkpoint(t testing.TB, l *learner) []byte {
+func checkpoint(t testing.TB, l *Brain) []byte {
 	data, err := l.MarshalBinary()
 	require.NoError(t, err)
 	return data
@@ -27,10 +28,11 @@ func seal(data []byte) []byte {
 }
 
 func TestALoadedGuideAnswersAndTrainsAlike(t *testing.T) {
-	others, q := everyGuide(t), randomQuestion(seeded(1), 9, 3, 20, -1)
+	q := randomQuestion(seeded(1), 9, 3, 20, -1)
 	for name, l := range everyGuide(t) {
 		feed(l, 2, 300)
-		other := others[name]
+		other := mustNew(t, Paper(3)) // its network is none of theirs
+		other.training = l.training
 		require.NotEqual(t, weigh(l, q), weigh(other, q), name)
 		require.NoError(t, other.UnmarshalBinary(checkpoint(t, l)))
 		assert.Equal(t, weigh(l, q), weigh(other, q), name)
@@ -63,10 +65,10 @@ func TestBadCheckpointsAreRefused(t *testing.T) {
 		{good[:len(good)-1], "should have"},
 		{slices.Concat(good, make([]byte, 1<<20)), "should have"},
 		{with(8, 2), "version 2"},
-		{with(12, 1<<31), "Dim:2147483648"},
-		{checkpoint(t, &NewLinear().learner), "of a linear guide"},
-		{checkpoint(t, mustNew(t, tiny(2, true))), "JointLayers:2"},
-		{with(52, 7), "count"},
+		{checkpoint(t, mustNew(t, small(4))), "for dimension 4"},
+		{with(16, 9), "Heads is 9"},
+		{with(20, 1|2<<32), "count"}, // one layer fewer than its weights are for
+		{with(52, math.MaxUint32), "should have"},
 		{with(56, math.MaxUint64), "count"},
 		{with(64, math.MaxUint64), "count"},
 		{float(0, math.NaN()), "weight"},
@@ -82,9 +84,8 @@ func TestBadCheckpointsAreRefused(t *testing.T) {
 		assert.Error(t, l.UnmarshalBinary(data), "byte %d", i)
 	}
 	assert.Equal(t, before, checkpoint(t, l))
-	assert.ErrorContains(t, NewLinear().UnmarshalBinary(good), "this is a linear guide")
 	assert.ErrorContains(t, new(Brain).UnmarshalBinary(good), "made by New")
-	_, err := new(Linear).MarshalBinary()
+	_, err := new(Brain).MarshalBinary()
 	assert.ErrorContains(t, err, "made by New")
 }
 
@@ -97,41 +98,55 @@ func TestVersion1FilesStillLoad(t *testing.T) {
 		Through: []uint64{0b101001, 0b010001, 0b111000},
 		Layer:   -1,
 	}
-	for _, c := range []struct {
-		file string
-		*learner
-		want []float64
-	}{
-		{"testdata/transformer.v1", mustNew(t, tiny(2, true)),
-			[]float64{0.32845719041553206, 0.33488499503728975, 0.32484380217330827}},
-		{"testdata/linear.v1", &NewLinear().learner, []float64{0.3197207933043754, 0.29967457840935413, 0.27288954590236064}},
+	for file, want := range map[string][]float64{
+		"testdata/transformer.v1": {0.32845719041553206, 0.33488499503728975, 0.32484380217330827},
+		"testdata/linear.v1":      {0.3197207933043754, 0.29967457840935413, 0.27288954590236064},
 	} {
-		data, err := os.ReadFile(c.file)
+		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		require.NoError(t, c.UnmarshalBinary(data))
-		assert.InEpsilonSlice(t, c.want, weigh(c.learner, q), 1e-10)
-		assert.Equal(t, data, checkpoint(t, c.learner))
+		b := mustNew(t, Paper(3))
+		require.NoError(t, b.UnmarshalBinary(data))
+		assert.InEpsilonSlice(t, want, weigh(b, q), 1e-10)
+		assert.Equal(t, data, checkpoint(t, b))
 	}
 }
 
+func TestTheNetworkMayChangeWhileAgentsUseIt(t *testing.T) {
+	var checkpoints [][]byte
+	for _, l := range everyGuide(t) {
+		checkpoints = append(checkpoints, checkpoint(t, l))
+	}
+	b, q := mustNew(t, tiny(1, false)), randomQuestion(seeded(1), 9, 3, 20, -1)
+	var agents sync.WaitGroup
+	for agent := range 3 {
+		agents.Go(func() {
+			for i := range 8 {
+				assert.NoError(t, b.UnmarshalBinary(checkpoints[(agent+i)%len(checkpoints)]))
+				feed(b, uint64(i), 70)
+				assert.True(t, within(weigh(b, q), math.SmallestNonzeroFloat64, 1))
+			}
+		})
+	}
+	agents.Wait()
+	assert.Zero(t, b.Stats().Malformed)
+}
+
 func FuzzUnmarshalBinary(f *testing.F) {
-	s := Small(3)
+	s := small(3)
 	s.Sizes = Sizes{Dim: 3, Heads: 1, Base: Stage{0, 2}, Whole: Stage{1, 2}, Joint: Stage{2, 2}, Hidden: 1}
-	guides := func(t testing.TB) []*learner { return []*learner{mustNew(t, s), &NewLinear().learner} }
-	for _, l := range guides(f) {
+	for _, l := range []*Brain{mustNew(f, s), linear(f)} {
 		feed(l, 4, 100)
 		f.Add(checkpoint(f, l))
 	}
 	q := randomQuestion(seeded(5), 6, 3, 4, 1)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, l := range guides(t) {
-			for _, data := range [][]byte{data, seal(data)} {
-				if l.UnmarshalBinary(data) == nil {
-					require.Equal(t, data, checkpoint(t, l))
-					feed(l, 6, 64)
-					require.True(t, within(weigh(l, q), math.SmallestNonzeroFloat64, 1))
-					require.NoError(t, l.UnmarshalBinary(checkpoint(t, l)))
-				}
+		l := mustNew(t, s)
+		for _, data := range [][]byte{data, seal(data)} {
+			if l.UnmarshalBinary(data) == nil {
+				require.Equal(t, data, checkpoint(t, l))
+				feed(l, 6, 64)
+				require.True(t, within(weigh(l, q), math.SmallestNonzeroFloat64, 1))
+				require.NoError(t, l.UnmarshalBinary(checkpoint(t, l)))
 			}
 		}
 	})

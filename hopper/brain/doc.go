@@ -1,11 +1,10 @@
-// Package brain has guides for package hopper that learn, during a search, which
+// Package brain has a guide for package hopper that learns, during a search, which
 // hyperplanes bound regions worth hopping to.
 //
 // A [Brain] is the transformer in section A.11 of Świrszcz et al., "Advancing
-// Geometry with AI: Multi-agent Generation of Polytopes" (2025). [Paper] gives the
-// paper's sizes and [Small] far cheaper ones. [Linear] is a logistic regression on a
-// few features of a plane, and is cheaper still. The answers of both are independent
-// of the order of the vertices and of the signs of the planes.
+// Geometry with AI: Multi-agent Generation of Polytopes" (2025), and [Paper] gives the
+// paper's sizes. Its answers are independent of the order of the vertices and of the
+// signs of the planes.
 //
 // Agents share one guide. Learn stores a sample, and now and then takes a training
 // step itself, so there is no goroutine to start or stop. Weigh takes no lock: it

@@ -30,7 +30,7 @@ func teach(guide hopper.Guide) {
 }
 
 func ExampleNew() {
-	guide, err := brain.New(brain.Small(2))
+	guide, err := brain.New(brain.Paper(2))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -47,10 +47,17 @@ func ExampleNew() {
 
 // A checkpoint carries what one guide has learned to another, as from the machine
 // that trains to those that search.
-func ExampleNewLinear() {
-	trainer, worker := brain.NewLinear(), brain.NewLinear()
+func ExampleBrain_UnmarshalBinary() {
+	trainer, err := brain.New(brain.Paper(2))
+	if err != nil {
+		log.Fatal(err)
+	}
 	teach(trainer)
 	data, err := trainer.MarshalBinary()
+	if err != nil {
+		log.Fatal(err)
+	}
+	worker, err := brain.New(brain.Paper(2))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -60,5 +67,5 @@ func ExampleNewLinear() {
 	weights := make([]float64, 2)
 	worker.Weigh(square(), weights)
 	fmt.Printf("%d steps: %.1f\n", worker.Stats().Steps, weights[0])
-	// Output: 125 steps: 1.0
+	// Output: 62 steps: 1.0
 }

@@ -59,16 +59,36 @@ func randomQuestion(r *rand.Rand, vertices, dim, planes, base int) *hopper.Quest
 	return q
 }
 
-func mustNew(t testing.TB, s *Options) *learner {
+func mustNew(t testing.TB, s *Options) *Brain {
 	s.Seed = 1
 	b, err := New(s)
 	require.NoError(t, err)
-	return &b.learner
+	return b
 }
+
+// small has one narrow layer in each stage, so it learns quickly.
+func small(dim int) *Options {
+	s := Paper(dim)
+	s.Sizes = Sizes{Dim: dim, Heads: 2, Base: Stage{1, 4}, Whole: Stage{1, 8}, Joint: Stage{1, 8}, Hidden: 16, Features: true}
+	s.Rate = 0.003
+	return s
+}
+
+// linear returns an untrained regression for dimension 3.
+func linear(t testing.TB) *Brain {
+	s := small(3)
+	s.Every, s.Rate = 32, 0.01
+	b := mustNew(t, s)
+	b.start(&snapshot{model: regression{}, weights: make([]float64, regressionLayer.size())})
+	return b
+}
+
+// setWeights must not run beside other calls, since it changes a published snapshot.
+func setWeights(b *Brain, weights []float64) { b.current.Load().weights = weights }
 
 // tiny has odd widths, so that no kernel gets whole vectors by luck.
 func tiny(jointLayers int, features bool) *Options {
-	s := Small(3)
+	s := small(3)
 	s.Sizes = Sizes{Dim: 3, Heads: 2, Base: Stage{2, 2}, Whole: Stage{2, 1}, Joint: Stage{jointLayers, 3},
 		Hidden: 5, Features: features}
 	return s
@@ -76,9 +96,9 @@ func tiny(jointLayers int, features bool) *Options {
 
 // everyGuide returns guides for dimension 3 that between them take every path. Their
 // weights are random, since the zeros of a new guide would hide most of it.
-func everyGuide(t testing.TB) map[string]*learner {
-	guides := map[string]*learner{
-		"linear":            &NewLinear().learner,
+func everyGuide(t testing.TB) map[string]*Brain {
+	guides := map[string]*Brain{
+		"linear":            linear(t),
 		"one joint layer":   mustNew(t, tiny(1, true)),
 		"two joint layers":  mustNew(t, tiny(2, false)),
 		"four joint layers": mustNew(t, tiny(4, true)),
@@ -86,7 +106,7 @@ func everyGuide(t testing.TB) map[string]*learner {
 	for _, l := range guides {
 		weights := normal(seeded(2), len(l.gradient))
 		floats.Scale(0.45, weights)
-		l.current.Store(&snapshot{weights: weights})
+		setWeights(l, weights)
 		l.training.Floor = 1e-12
 	}
 	return guides

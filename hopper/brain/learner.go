@@ -2,10 +2,7 @@ package brain
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/internal/kernel"
@@ -23,7 +20,7 @@ type model interface {
 	sideLoss(t *tape, s *scene) float64
 }
 
-// Stats say what a guide has seen and done.
+// Stats say what a brain has seen and done.
 type Stats struct {
 	// Weights is the number of trained parameters.
 	Weights int
@@ -41,6 +38,8 @@ type Stats struct {
 
 // A snapshot is what Weigh reads. It never changes once published.
 type snapshot struct {
+	model   model
+	sizes   storedSizes
 	weights []float64
 	samples [classes]uint64
 	steps   int
@@ -52,62 +51,29 @@ type workspace struct {
 	scene scene
 }
 
-// A learner is a guide that trains a model while it is in use.
-type learner struct {
-	model      model
-	sizes      Sizes // zero for the linear model
-	training   Training
-	current    atomic.Pointer[snapshot]
-	workspaces sync.Pool
-	malformed  atomic.Uint64
-
-	// stepping is held for a whole training step, and is taken before recording.
-	stepping sync.Mutex
-	adam     *kernel.Adam
-	gradient []float64
-	batch    []sample
-	question hopper.Question
-	work     workspace
-
-	// recording is held only to copy samples in or out.
-	recording sync.Mutex
-	replay    replay
-	samples   [classes]uint64
-	pending   int // samples since the last step
-}
-
-func (l *learner) init(m model, s Options, weights []float64, r *rand.Rand) {
-	l.model, l.sizes, l.training = m, s.Sizes, s.Training
-	l.current.Store(&snapshot{weights: weights})
-	l.workspaces.New = func() any { return new(workspace) }
-	l.adam = kernel.NewAdam(len(weights), 0.9, 0.999, 1e-8)
-	l.gradient, l.batch = make([]float64, len(weights)), make([]sample, s.Batch)
-	l.replay = replay{capacity: s.Replay, random: r}
-}
-
 // Weigh sets weights[i] to the estimated chance that a region bounded by q.Planes[i]
 // improves the polytope, but to no less than [Training.Floor] allows. A malformed
 // question gets equal weights and is counted in [Stats].
-func (l *learner) Weigh(q *hopper.Question, weights []float64) {
-	if !wellFormed(q, l.sizes.Dim) || len(weights) < len(q.Planes) {
-		l.malformed.Add(1)
+func (b *Brain) Weigh(q *hopper.Question, weights []float64) {
+	if !wellFormed(q, b.dim) || len(weights) < len(q.Planes) {
+		b.malformed.Add(1)
 		kernel.Fill(weights, 1)
 		return
 	}
-	now, w := l.current.Load(), l.workspaces.Get().(*workspace)
-	defer l.workspaces.Put(w)
+	now, w := b.current.Load(), b.workspaces.Get().(*workspace)
+	defer b.workspaces.Put(w)
 	// Training sees the outcomes equally often, and Bayes' rule restores their rates.
 	var rate [classes]float64
 	for c, n := range now.samples {
 		rate[c] = float64(n) + 1
 	}
-	floor := max(l.training.Floor*rate[hopper.Improved]/(rate[0]+rate[1]+rate[2]), math.SmallestNonzeroFloat64)
+	floor := max(b.training.Floor*rate[hopper.Improved]/(rate[0]+rate[1]+rate[2]), math.SmallestNonzeroFloat64)
 
 	w.start(now.weights, nil)
 	w.scene.set(&w.tape, q)
-	l.model.encode(&w.tape, &w.scene)
-	for from, used := 0, w.mark(); from < len(q.Planes); from += l.model.chunk() {
-		p := l.model.logits(&w.tape, &w.scene, from, min(from+l.model.chunk(), len(q.Planes)))
+	now.model.encode(&w.tape, &w.scene)
+	for from, used := 0, w.mark(); from < len(q.Planes); from += now.model.chunk() {
+		p := now.model.logits(&w.tape, &w.scene, from, min(from+now.model.chunk(), len(q.Planes)))
 		kernel.Softmax(classes, p.stride, p.value, 1)
 		for j := range p.cols {
 			improved := rate[0] * p.value[j]
@@ -125,67 +91,67 @@ func (l *learner) Weigh(q *hopper.Question, weights []float64) {
 // Learn copies the sample into the replay buffer. Once in [Training.Every] calls it
 // also takes a training step, unless another caller is taking one, so no caller waits
 // for a step but its own. A malformed sample is dropped and counted in [Stats].
-func (l *learner) Learn(q *hopper.Question, outcome hopper.Outcome) {
-	if outcome < 0 || outcome >= classes || !wellFormed(q, l.sizes.Dim) {
-		l.malformed.Add(1)
+func (b *Brain) Learn(q *hopper.Question, outcome hopper.Outcome) {
+	if outcome < 0 || outcome >= classes || !wellFormed(q, b.dim) {
+		b.malformed.Add(1)
 		return
 	}
 	// A region may be refused before any plane is chosen, which says nothing of planes.
-	if len(q.Planes) > 0 && l.remember(q, outcome) {
-		defer l.stepping.Unlock()
-		l.step()
+	if len(q.Planes) > 0 && b.remember(q, outcome) {
+		defer b.stepping.Unlock()
+		b.step()
 	}
 }
 
-// remember stores a sample. If a step is due, it takes l.stepping, draws the batch
+// remember stores a sample. If a step is due, it takes b.stepping, draws the batch
 // and returns true.
-func (l *learner) remember(q *hopper.Question, outcome hopper.Outcome) bool {
-	l.recording.Lock()
-	defer l.recording.Unlock()
-	l.samples[outcome] = min(l.samples[outcome]+1, maxCount)
-	if l.training.Every == 0 {
+func (b *Brain) remember(q *hopper.Question, outcome hopper.Outcome) bool {
+	b.recording.Lock()
+	defer b.recording.Unlock()
+	b.samples[outcome] = min(b.samples[outcome]+1, maxCount)
+	if b.training.Every == 0 {
 		return false
 	}
-	l.replay.add(q, outcome)
-	l.pending = min(l.pending+1, l.training.Every)
-	if l.pending < l.training.Every || !l.replay.holds(l.training.Batch) || !l.stepping.TryLock() {
+	b.replay.add(q, outcome)
+	b.pending = min(b.pending+1, b.training.Every)
+	if b.pending < b.training.Every || !b.replay.holds(b.training.Batch) || !b.stepping.TryLock() {
 		return false
 	}
-	l.pending = 0
-	l.replay.draw(l.batch, &l.question)
+	b.pending = 0
+	b.replay.draw(b.batch, &b.question)
 	return true
 }
 
-// forward returns the losses of one sample. Propagating l.work then adds their gradient to l.gradient.
-func (l *learner) forward(weights []float64, q *hopper.Question, outcome hopper.Outcome) (main, side float64) {
-	t, s := &l.work.tape, &l.work.scene
-	t.start(weights, l.gradient)
+// forward returns the losses of one sample. Propagating b.work then adds their gradient to b.gradient.
+func (b *Brain) forward(weights []float64, q *hopper.Question, outcome hopper.Outcome) (main, side float64) {
+	t, s, model := &b.work.tape, &b.work.scene, b.current.Load().model
+	t.start(weights, b.gradient)
 	s.set(t, q)
-	l.model.encode(t, s)
-	main = t.crossEntropy(l.model.logits(t, s, 0, len(q.Planes)), int(outcome))
-	return main, l.model.sideLoss(t, s)
+	model.encode(t, s)
+	main = t.crossEntropy(model.logits(t, s, 0, len(q.Planes)), int(outcome))
+	return main, model.sideLoss(t, s)
 }
 
 // maxGradient is the length to which a batch's gradient is cut.
 const maxGradient = 1
 
-// step trains on l.batch and publishes the result.
-func (l *learner) step() {
-	next, loss, share := *l.current.Load(), 0., 1/float64(len(l.batch))
-	clear(l.gradient)
-	for i := range l.batch {
-		l.batch[i].view(&l.question)
-		main, _ := l.forward(next.weights, &l.question, l.batch[i].outcome)
-		l.work.propagate()
+// step trains on b.batch and publishes the result.
+func (b *Brain) step() {
+	next, loss, share := *b.current.Load(), 0., 1/float64(len(b.batch))
+	clear(b.gradient)
+	for i := range b.batch {
+		b.batch[i].view(&b.question)
+		main, _ := b.forward(next.weights, &b.question, b.batch[i].outcome)
+		b.work.propagate()
 		loss += share * main
 	}
-	length := math.Sqrt(kernel.Dot(l.gradient, l.gradient))
+	length := math.Sqrt(kernel.Dot(b.gradient, b.gradient))
 	if !(length <= math.MaxFloat64) {
 		return
 	}
-	kernel.Scale(l.gradient, min(share, maxGradient/length), l.gradient)
+	kernel.Scale(b.gradient, min(share, maxGradient/length), b.gradient)
 	next.weights = slices.Clone(next.weights)
-	l.adam.Step(next.weights, l.gradient, l.training.Rate)
+	b.adam.Step(next.weights, b.gradient, b.training.Rate)
 	// Whatever was loaded and however long it trains, its checkpoints must load.
 	for i, w := range next.weights {
 		if math.Abs(w) > maxWeight {
@@ -197,16 +163,16 @@ func (l *learner) step() {
 		next.loss = loss
 	}
 	next.loss += (loss - next.loss) / 64
-	l.recording.Lock()
-	next.samples = l.samples
-	l.recording.Unlock()
-	l.current.Store(&next)
+	b.recording.Lock()
+	next.samples = b.samples
+	b.recording.Unlock()
+	b.current.Store(&next)
 }
 
-// Stats may be called while agents use the guide.
-func (l *learner) Stats() Stats {
-	l.recording.Lock()
-	defer l.recording.Unlock()
-	now := l.current.Load()
-	return Stats{Weights: len(now.weights), Samples: l.samples, Steps: now.steps, Loss: now.loss, Malformed: l.malformed.Load()}
+// Stats may be called while agents use the brain.
+func (b *Brain) Stats() Stats {
+	b.recording.Lock()
+	defer b.recording.Unlock()
+	now := b.current.Load()
+	return Stats{Weights: len(now.weights), Samples: b.samples, Steps: now.steps, Loss: now.loss, Malformed: b.malformed.Load()}
 }

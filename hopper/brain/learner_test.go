@@ -103,8 +103,8 @@ func (p plant) auc(g hopper.Guide) float64 {
 }
 
 func TestLearnsPlantedRules(t *testing.T) {
-	small := func(change func(*Options)) hopper.Guide {
-		s := Small(3)
+	changed := func(change func(*Options)) hopper.Guide {
+		s := small(3)
 		s.Every, s.Floor = 12, 1e-6
 		change(s)
 		return mustNew(t, s)
@@ -117,12 +117,12 @@ func TestLearnsPlantedRules(t *testing.T) {
 		polytopes int
 		least     float64
 	}{
-		{"linear, sides", NewLinear(), plant{rule: cutsLittle}, 3000, 0.95},
-		{"linear, bases", NewLinear(), plant{rule: onTargetBase, bases: true}, 3000, 0.95},
-		{"small, sides", small(func(*Options) {}), plant{rule: cutsLittle}, 1000, 0.95},
-		{"no features, directions", small(bare), plant{rule: facesTheSpike, spike: true}, 10000, 0.9},
-		{"no features, bases", small(bare), plant{rule: onTargetBase, bases: true}, 3000, 0.7},
-		{"two joint layers, directions", small(func(s *Options) { s.Features, s.Joint.Layers = false, 2 }),
+		{"linear, sides", linear(t), plant{rule: cutsLittle}, 3000, 0.95},
+		{"linear, bases", linear(t), plant{rule: onTargetBase, bases: true}, 3000, 0.95},
+		{"small, sides", changed(func(*Options) {}), plant{rule: cutsLittle}, 1000, 0.95},
+		{"no features, directions", changed(bare), plant{rule: facesTheSpike, spike: true}, 10000, 0.9},
+		{"no features, bases", changed(bare), plant{rule: onTargetBase, bases: true}, 3000, 0.7},
+		{"two joint layers, directions", changed(func(s *Options) { s.Features, s.Joint.Layers = false, 2 }),
 			plant{rule: facesTheSpike, spike: true}, 6000, 0.9},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -138,7 +138,7 @@ func TestLearnsPlantedRules(t *testing.T) {
 }
 
 func TestLearnsTheHint(t *testing.T) {
-	s := Small(3)
+	s := small(3)
 	s.Every = 6
 	l, r := mustNew(t, s), seeded(6)
 	question := func() *hopper.Question {
@@ -164,7 +164,7 @@ func TestLearnsTheHint(t *testing.T) {
 }
 
 func TestWeightsAreChancesDespiteEvenBatches(t *testing.T) {
-	g, r := NewLinear(), seeded(7)
+	g, r := linear(t), seeded(7)
 	for range 60000 {
 		q, outcome := randomQuestion(r, 8, 3, 1, 0), hopper.Infeasible+hopper.Outcome(count(r.IntN(5) == 0))
 		if cutsLittle(q) && r.IntN(50) == 0 {
@@ -228,13 +228,13 @@ func feed(g hopper.Guide, seed uint64, n int) {
 
 func TestASeedFixesTheResult(t *testing.T) {
 	run := func(seed uint64) []byte {
-		s := Small(3)
+		s := small(3)
 		s.Seed = seed
 		b, err := New(s)
 		require.NoError(t, err)
 		feed(b, 9, 400)
 		require.Positive(t, b.Stats().Steps)
-		return checkpoint(t, &b.learner)
+		return checkpoint(t, b)
 	}
 	assert.Equal(t, run(1), run(1))
 	assert.NotEqual(t, run(1), run(2))
@@ -315,7 +315,7 @@ func TestMalformedQuestionsAreCountedAndIgnored(t *testing.T) {
 			assert.Equal(t, Stats{Weights: len(l.gradient), Malformed: 2}, l.Stats(), name)
 		}
 	}
-	l, r := mustNew(t, Small(3)), seeded(13)
+	l, r := mustNew(t, small(3)), seeded(13)
 	l.Learn(randomQuestion(r, 6, 4, 2, 0), hopper.Improved)
 	l.Learn(randomQuestion(r, 6, 3, 2, 0), 3)
 	l.Learn(nil, hopper.Improved)
@@ -333,16 +333,16 @@ func TestOptions(t *testing.T) {
 		"Rate and Floor":    func(s *Options) { s.Rate = math.NaN() },
 		"the limit is":      func(s *Options) { s.Heads, s.Joint = 8, Stage{16, 512} },
 	} {
-		s := Small(5)
+		s := small(5)
 		change(s)
 		_, err := New(s)
 		assert.ErrorContains(t, err, want)
 	}
-	assert.NoError(t, Paper(64).check())
-	assert.Less(t, newTransformer(Paper(64).Sizes).weights, maxWeights)
+	_, err := Paper(64).network()
+	assert.NoError(t, err)
 
 	// The least network has a plane wider than its tokens.
-	s := Small(3)
+	s := small(3)
 	s.Sizes, s.Every = Sizes{Dim: 3, Heads: 1, Base: Stage{0, 1}, Whole: Stage{0, 1}, Joint: Stage{1, 1}, Hidden: 1}, 1
 	l := mustNew(t, s)
 	feed(l, 14, 50)

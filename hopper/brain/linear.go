@@ -1,21 +1,7 @@
 package brain
 
-import "math/rand/v2"
-
-// Linear is a hopper.Guide that runs a logistic regression on 16 features of a
-// plane, such as how it splits each base and how far it is from the centroid. It
-// serves any dimension. Make one with [NewLinear]. All its methods may be called
-// concurrently.
-type Linear struct{ learner }
-
-// NewLinear returns an untrained guide, which weighs all planes alike.
-func NewLinear() *Linear {
-	l := new(Linear)
-	training := Training{Every: 32, Batch: 12, Replay: 4096, Rate: 0.01, Floor: 0.1}
-	l.init(regression{}, Options{Training: training}, make([]float64, regressionLayer.size()), rand.New(rand.NewPCG(0, 0)))
-	return l
-}
-
+// A regression is a logistic regression on the features of a plane. Only a checkpoint
+// gives a brain this model.
 type regression struct{}
 
 var regressionLayer = dense{in: features, out: classes}

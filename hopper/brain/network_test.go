@@ -151,9 +151,9 @@ func TestBatchedNetworkEqualsPlainOne(t *testing.T) {
 	} {
 		c.Floor = 1e-12
 		l := mustNew(t, c.Options)
-		p := plain{l.model.(*transformer), normal(r, len(l.gradient))}
+		p := plain{l.current.Load().model.(*transformer), normal(r, len(l.gradient))}
 		floats.Scale(1/math.Sqrt(float64(c.Hidden)), p.w)
-		l.current.Store(&snapshot{weights: p.w})
+		setWeights(l, p.w)
 		q := randomQuestion(r, c.vertices, c.Dim, c.planes, c.base)
 		q.Hint = c.hint
 		if c.vertices == 1 {

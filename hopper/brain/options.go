@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// Options describe a [Brain]. Start from [Paper] or [Small] and change what you need.
+// Options describe a [Brain]. Start from [Paper] and change what you need.
 type Options struct {
 	Sizes
 	Training
@@ -13,7 +13,7 @@ type Options struct {
 	Seed uint64
 }
 
-// Sizes fix the network. A checkpoint loads only into a brain with the same sizes.
+// Sizes fix the network. A checkpoint brings its own.
 type Sizes struct {
 	// Dim is the number of coordinates of a vertex.
 	Dim int
@@ -25,8 +25,8 @@ type Sizes struct {
 	Base, Whole, Joint Stage
 	// Hidden is the width inside the feed-forward blocks.
 	Hidden int
-	// Features adds the features that [Linear] uses to a plane's equation. The
-	// paper has none.
+	// Features adds 16 features to a plane's equation, such as how it splits each
+	// base and how far it is from the centroid. The paper has none.
 	Features bool
 }
 
@@ -60,34 +60,52 @@ func Paper(dim int) *Options {
 	}
 }
 
-// Small returns a far cheaper network than [Paper], with one layer in each stage.
-func Small(dim int) *Options {
-	s := Paper(dim)
-	s.Sizes = Sizes{Dim: dim, Heads: 2, Base: Stage{1, 4}, Whole: Stage{1, 8}, Joint: Stage{1, 8}, Hidden: 16, Features: true}
-	s.Rate = 0.003
-	return s
-}
-
 // maxWeights keeps a checkpoint near 400 MB at most. Paper(64) is within it.
 const maxWeights = 1 << 24
 
-func (s Options) check() error {
-	for _, c := range []struct {
-		name             string
-		value, low, high int
-	}{
-		{"Dim", s.Dim, 1, 64}, {"Heads", s.Heads, 1, 8}, {"Hidden", s.Hidden, 1, 1024},
-		{"Base.Layers", s.Base.Layers, 0, 16}, {"Base.Key", s.Base.Key, 1, 512},
-		{"Whole.Layers", s.Whole.Layers, 0, 16}, {"Whole.Key", s.Whole.Key, 1, 512},
-		{"Joint.Layers", s.Joint.Layers, 1, 16}, {"Joint.Key", s.Joint.Key, 1, 512},
-		{"Every", s.Every, 0, 1 << 30}, {"Batch", s.Batch, classes, 4096}, {"Replay", s.Replay, s.Batch, 1 << 20},
-	} {
+// A limit is the range that an option must lie in.
+type limit struct {
+	name             string
+	value, low, high int
+}
+
+func checkLimits(limits []limit) error {
+	for _, c := range limits {
 		if c.value < c.low || c.value > c.high {
 			return fmt.Errorf("brain: %s is %d, and must be from %d to %d", c.name, c.value, c.low, c.high)
 		}
 	}
-	if !(s.Rate > 0 && s.Rate <= 1 && s.Floor > 0 && s.Floor <= 1) {
+	return nil
+}
+
+// network checks the sizes and lays out their transformer. It allocates no weights.
+func (s Sizes) network() (*transformer, error) {
+	err := checkLimits([]limit{
+		{"Dim", s.Dim, 1, 64}, {"Heads", s.Heads, 1, 8}, {"Hidden", s.Hidden, 1, 1024},
+		{"Base.Layers", s.Base.Layers, 0, 16}, {"Base.Key", s.Base.Key, 1, 512},
+		{"Whole.Layers", s.Whole.Layers, 0, 16}, {"Whole.Key", s.Whole.Key, 1, 512},
+		{"Joint.Layers", s.Joint.Layers, 1, 16}, {"Joint.Key", s.Joint.Key, 1, 512},
+	})
+	if err != nil {
+		return nil, err
+	}
+	network := newTransformer(s)
+	// Adding up in floats keeps the check right where int has 32 bits.
+	weights := 0.
+	for _, d := range network.all {
+		weights += float64(d.size())
+	}
+	if weights > maxWeights {
+		return nil, fmt.Errorf("brain: these sizes need %.0f weights, and the limit is %d", weights, maxWeights)
+	}
+	return network, nil
+}
+
+func (t Training) check() error {
+	if !(t.Rate > 0 && t.Rate <= 1 && t.Floor > 0 && t.Floor <= 1) {
 		return errors.New("brain: Rate and Floor must be above 0 and at most 1")
 	}
-	return nil
+	return checkLimits([]limit{
+		{"Every", t.Every, 0, 1 << 30}, {"Batch", t.Batch, classes, 4096}, {"Replay", t.Replay, t.Batch, 1 << 20},
+	})
 }

@@ -15,21 +15,17 @@ const (
 	flat = 1e-9
 )
 
-// wellFormed reports whether q keeps the contract of hopper.Question, in the given
-// dimension or, if that is 0, in any.
+// wellFormed reports whether q keeps the contract of hopper.Question, in the given dimension.
 func wellFormed(q *hopper.Question, dim int) bool {
 	if q == nil || len(q.Points) == 0 || len(q.Through) != len(q.Planes) || q.Layer < -1 || q.Layer > 1 {
 		return false
-	}
-	if dim == 0 {
-		dim = len(q.Points[0])
 	}
 	for _, through := range q.Through {
 		if bits.Len64(through) > len(q.Points) {
 			return false
 		}
 	}
-	return dim > 0 && bounded(q.Points, dim) && bounded(q.Planes, dim+1)
+	return bounded(q.Points, dim) && bounded(q.Planes, dim+1)
 }
 
 func bounded(rows [][]float64, length int) bool {

@@ -10,6 +10,9 @@ import (
 	"github.com/facetwork/facetwork/hopper"
 )
 
+// PerWidth is what a step in width adds to every fitness of [Width]. It outweighs any measure.
+const PerWidth = 1e7
+
 // A widthMeasure tells prismatoids of one width apart: less is better.
 type widthMeasure struct {
 	name string
@@ -71,7 +74,7 @@ var branching = widthMeasure{Branching, true, 1.5, func(v *basePaths) float64 {
 }}
 
 // WidthFitness returns the names of the ten fitness functions of [Width] that
-// stand for the Hopper paper's. Each ranks by width first: its score is 10^7 times
+// stand for the Hopper paper's. Each ranks by width first: its score is [PerWidth] times
 // the width, less its measure. Then, with "neighbours" for the facets next to a
 // base, they prefer:
 //
@@ -107,10 +110,8 @@ func widthFitness(name string) (hopper.Fitness, error) {
 }
 
 func (m widthMeasure) fitness() hopper.Fitness {
-	// A step in width outweighs any measure.
-	const perWidth = 1e7
 	return hopper.Fitness{Name: m.name, Step: m.step, Score: func(s *hopper.Shape) float64 {
 		width, value := measurePaths(s, m.both, m.of)
-		return perWidth*float64(width) - min(value, perWidth/2)
+		return PerWidth*float64(width) - min(value, PerWidth/2)
 	}}
 }

@@ -22,7 +22,7 @@ func (p *Problem) addMethodFlags(flags *flag.FlagSet) {
 	}
 	flags.StringVar(&p.Move, "move", "", moves)
 	flags.StringVar(&p.Guide, "guide", "",
-		"what learns to choose the hyperplanes of hops: `none` (the default), linear, small or paper")
+		"what learns to choose the hyperplanes of hops: `none` (the default), or paper, the Hopper paper's brain")
 	flags.StringVar(&p.Symmetry, "symmetry", "",
 		"hold the search to the group of these signed `permutations` of the coordinates, or to none;\n"+
 			"2,-1,3/1,2,-3 stands for (x,y,z) -> (y,-x,z) and (x,y,-z)")
@@ -74,28 +74,21 @@ const resizing = 0.3
 
 // newGuide returns the guide of the hops, or nil. One that learns is also s.Guide.
 func (p Problem) newGuide(s *Setup) (hopper.Guide, error) {
-	var learner hopper.Learner
 	switch p.Guide {
 	case "", "none":
 		if p.Brain != "" {
-			return nil, errors.New("-brain needs the -guide that it was trained as")
+			return nil, errors.New("-brain needs -guide paper")
 		}
 		return nil, nil
-	case "linear":
-		learner = brain.NewLinear()
-	case "small", "paper":
-		sizes := brain.Small(s.Game.Dim)
-		if p.Guide == "paper" {
-			sizes = brain.Paper(s.Game.Dim)
-		}
-		sizes.Seed = s.Options.Seed
-		network, err := brain.New(sizes)
-		if err != nil {
-			return nil, err
-		}
-		learner = network
+	case "paper":
 	default:
-		return nil, errors.New("-guide must be none, linear, small or paper")
+		return nil, errors.New("-guide must be none or paper, which also opens any stored guide")
+	}
+	options := brain.Paper(s.Game.Dim)
+	options.Seed = s.Options.Seed
+	learner, err := brain.New(options)
+	if err != nil {
+		return nil, err
 	}
 	if p.Brain == "" {
 		s.Guide = learner
