@@ -3,6 +3,7 @@ package hopper
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -14,6 +15,9 @@ import (
 // to nothing as its failures approach Patience; then it is retired. Take draws
 // in proportion to importance. A full pool evicts the entry whose greatest
 // importance under any fitness function is least.
+//
+// Entries that are Enough rank first, those with fewest vertices foremost. They get
+// six times the patience, since few of the turns that shed a vertex succeed.
 type Pool struct {
 	// Size is the most entries held, besides given ones; 64 by default.
 	Size int
@@ -48,7 +52,14 @@ func (p *Pool) Take(_ context.Context, fitness int, random *rand.Rand) (*Entry, 
 	return taken, nil
 }
 
-func (p *Pool) patience() int { return cmp.Or(max(p.Patience, 0), 16) }
+// patience returns the number of failures at which an entry is retired.
+func (p *Pool) patience(e Entry) int {
+	patience := cmp.Or(max(p.Patience, 0), 16)
+	if e.Enough {
+		return 6 * patience
+	}
+	return patience
+}
 
 func (p *Pool) importance(fitness int) []float64 {
 	order := make([]int, 0, len(p.entries))
@@ -58,10 +69,19 @@ func (p *Pool) importance(fitness int) []float64 {
 		}
 	}
 	score := func(i int) float64 { return p.entries[i].Scores[fitness] }
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(score(j), score(i)) })
+	size := func(i int) int {
+		if p.entries[i].Enough {
+			return len(p.entries[i].Points)
+		}
+		return math.MaxInt
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		return cmp.Or(cmp.Compare(size(i), size(j)), cmp.Compare(score(j), score(i)))
+	})
 	weights := make([]float64, len(p.entries))
 	for rank, i := range order {
-		weights[i] = (1 - float64(p.entries[i].Failures)/float64(p.patience())) / float64(rank+1)
+		fading := 1 - float64(p.entries[i].Failures)/float64(p.patience(p.entries[i]))
+		weights[i] = fading / float64(rank+1)
 	}
 	return weights
 }
@@ -78,7 +98,7 @@ func (p *Pool) Put(_ context.Context, report Report) error {
 		if !report.Improved {
 			failures = p.entries[at].Failures
 		}
-		if report.Replaces || failures >= p.patience() {
+		if report.Replaces || failures >= p.patience(p.entries[at]) {
 			p.entries = slices.Delete(p.entries, at, at+1)
 		}
 	} else if at < 0 && report.Replaces && !report.Improved {
@@ -92,7 +112,7 @@ func (p *Pool) Put(_ context.Context, report Report) error {
 	if report.Replaces {
 		child.Failures = failures
 	}
-	if child.Failures < p.patience() {
+	if child.Failures < p.patience(child) {
 		p.entries = append(p.entries, child)
 		p.evict(len(child.Scores))
 	}

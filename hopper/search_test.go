@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -143,4 +144,42 @@ func TestPoolEvictsTheLeastImportantAndRetiresTheStuck(t *testing.T) {
 		require.NoError(t, pool.Put(t.Context(), hopper.Report{Parent: 1}))
 	}
 	assert.Equal(t, []uint64{3}, ids())
+}
+
+func TestPoolKeepsTheSmallestThatAreEnough(t *testing.T) {
+	pool := &hopper.Pool{Size: 2}
+	for _, e := range []hopper.Entry{
+		{ID: 1, Points: make([][]float64, 9), Scores: []float64{3}, Enough: true},
+		{ID: 2, Points: make([][]float64, 6), Scores: []float64{9}},
+		{ID: 3, Points: make([][]float64, 8), Scores: []float64{2}, Enough: true},
+		{ID: 4, Points: make([][]float64, 7), Scores: []float64{1}, Enough: true},
+	} {
+		require.NoError(t, pool.Put(t.Context(), hopper.Report{Child: &e}))
+	}
+	kept := pool.Entries()
+	require.Len(t, kept, 2)
+	assert.Equal(t, []uint64{3, 4}, []uint64{kept[0].ID, kept[1].ID})
+}
+
+// sizes is a move that only notes how many vertices it is given.
+type sizes struct{ seen *[]int }
+
+func (m sizes) Play(t *hopper.Turn) { *m.seen = append(*m.seen, t.Shape().NumVertices()) }
+
+func TestAPolytopeWithTheValueLosesOneVertexHoweverFarBehind(t *testing.T) {
+	game, err := games.Width(20, 4)
+	require.NoError(t, err)
+	var seen []int
+	game.Moves = []hopper.Move{sizes{&seen}}
+	random := rand.New(rand.NewPCG(1, 1))
+	opts := &hopper.Options{Goal: hopper.Goal{Value: 2, Vertices: 10}, Flexible: true, Turns: 16, Workers: 1}
+	for _, vertices := range []int{20, 14} {
+		start, err := games.Prismatoids{Vertices: vertices, Dim: 4, Round: true}.Start()
+		require.NoError(t, err)
+		opts.Starts = append(opts.Starts, hopper.Start{Points: start(random)})
+	}
+	_, err = hopper.Search(t.Context(), game, opts)
+	require.NoError(t, err)
+	// All sixteen turns are dealt before the first result is in.
+	assert.Equal(t, []int{13, 19}, slices.Compact(slices.Sorted(slices.Values(seen))))
 }

@@ -154,6 +154,26 @@ func (t *Turn) randomStart() [][]float64 {
 	return points
 }
 
+// enough reports whether the turn's polytope has the goal's value, and must still lose vertices.
+func (t *Turn) enough() bool {
+	goal := t.ledger.goal
+	if !t.flexible || goal.Vertices == 0 || t.shape.NumVertices() <= goal.Vertices {
+		return false
+	}
+	verdict := t.game.Propose(&t.shape)
+	return goal.enough(verdict) && !verdict.Trivial
+}
+
+// room returns the most vertices that the turn's polytope may keep. One that has the
+// goal's value loses a single vertex, however far ahead the best find is, because a
+// move can seldom repair more.
+func (t *Turn) room() int {
+	if t.enough() {
+		return t.shape.NumVertices() - 1
+	}
+	return t.ledger.maxVertices()
+}
+
 // shed deletes vertices until there are at most room, each time the least
 // harmful of a few.
 func (t *Turn) shed(room int) bool {
@@ -182,7 +202,7 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 	changed := parent == nil
 	if parent != nil {
 		report.Parent, t.origin = parent.ID, parent.Origin
-		changed = !t.load(parent.Points) || t.flexible && !t.shed(t.ledger.maxVertices())
+		changed = !t.load(parent.Points) || t.flexible && !t.shed(t.room())
 	}
 	if changed {
 		t.start()
@@ -207,7 +227,7 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 }
 
 func (t *Turn) entry() *Entry {
-	e := &Entry{ID: t.Random.Uint64() | 1, Points: t.shape.Points(), Origin: t.origin}
+	e := &Entry{ID: t.Random.Uint64() | 1, Points: t.shape.Points(), Origin: t.origin, Enough: t.enough()}
 	for i := range t.game.Fitness {
 		e.Scores = append(e.Scores, t.measure(i, &t.shape))
 	}

@@ -1,10 +1,11 @@
 package games
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/facetwork/facetwork/hopper"
 	"github.com/facetwork/facetwork/hopper/domain"
@@ -31,33 +32,42 @@ func (l *limit) read(s *hopper.Shape) bool {
 		var turned mat.Dense
 		n, wide, thin := len(rows[base])/4, 2*base, 2-2*base
 		turned.Mul(mat.NewDense(n, 4, rows[base]), &axes)
-		radius, spread := 0.0, make([]float64, n)
-		for v := range n {
-			p := turned.RawRowView(v)
-			radius, spread[v] = max(radius, math.Hypot(p[wide], p[wide+1])), math.Hypot(p[thin], p[thin+1])
-		}
-		// The vertices start well inside their bounds.
-		unit := stat.Mean(spread, nil) / 1.2
-		for _, length := range spread {
-			unit = max(unit, length/2.5)
-		}
 		d := &l.bases[base]
 		d.changes = make([]uint64, n)
 		for v := range n {
 			p := turned.RawRowView(v)
-			d.vertices = append(d.vertices, thinVertex{p[wide] / radius, p[wide+1] / radius, p[thin] / unit, p[thin+1] / unit})
+			d.vertices = append(d.vertices, thinVertex{p[wide], p[wide+1], p[thin], p[thin+1]})
 		}
+		d.makePolygon()
 	}
-	return l.update()
+	l.update()
+	return true
+}
+
+// makePolygon orders the vertices, whose mean is 0, anticlockwise. If they are then no convex
+// polygon, as in a random start, they become a regular one in that order.
+func (d *thinBase) makePolygon() {
+	angle := func(s thinVertex) float64 { return math.Atan2(s[wideY], s[wideX]) }
+	slices.SortFunc(d.vertices, func(a, b thinVertex) int { return cmp.Compare(angle(a), angle(b)) })
+	convex := true
+	for k := range d.vertices {
+		convex = convex && d.ear(k) > 0
+	}
+	if convex {
+		return
+	}
+	for k := range d.vertices {
+		d.vertices[k][wideY], d.vertices[k][wideX] = math.Sincos(2 * math.Pi * float64(k) / float64(d.sides()))
+	}
 }
 
 // points returns the prismatoid whose bases have the given thickness.
 func (l *limit) points(thickness float64) (points [][]float64) {
 	for _, s := range l.bases[0].vertices {
-		points = append(points, []float64{s.x, s.y, thickness * s.u, thickness * s.v, 1})
+		points = append(points, []float64{s[wideX], s[wideY], thickness * s[thinU], thickness * s[thinV], 1})
 	}
 	for _, s := range l.bases[1].vertices {
-		points = append(points, []float64{thickness * s.u, thickness * s.v, s.x, s.y, -1})
+		points = append(points, []float64{thickness * s[thinU], thickness * s[thinV], s[wideX], s[wideY], -1})
 	}
 	return points
 }

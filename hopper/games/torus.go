@@ -3,6 +3,7 @@ package games
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/facetwork/facetwork/hopper"
@@ -22,32 +23,37 @@ import (
 // planar figures, which costs about a microsecond to check.
 //
 // Torus reads the two planes off the polytope, anneals the number of such pairs,
-// and thickens the bases as far as keeps the result. In any game but a width in
-// dimension 5 it does nothing.
+// and thickens the bases as far as keeps the result. Every vertex stays a corner of
+// its polygon. In any game but a width in dimension 5 it does nothing.
 type Torus struct {
-	// Steps is the number of changes tried in a turn; 400,000 by default.
+	// Steps is the number of changes tried in a turn; 40,000 by default.
 	Steps int
 }
 
 // limit is a prismatoid in the limit, under annealing.
 type limit struct {
-	bases  [2]thinBase
-	saved  [2]thinBase // all but the vertices, as they were before the last change
-	slopes [hopper.MaxVertices][2]float64
+	bases, trial [2]thinBase
+	// ridges is the energy: the number of ridges that a path of length 5 crosses.
+	ridges int
+	slopes slopes
+	sides  [hopper.MaxVertices]uint64
 }
 
 const (
-	// The bounds on the squared lengths of a vertex's wide and thin parts.
-	wideBound, thinBound = 1.5, 9
-	// The temperatures, in crossings: at the start of a new polytope, the most at
-	// the start of an old one, and at the end.
-	fromScratch, reheat, cold = 0.8, 0.6, 0.2
-	// The penalty for a vertex inside a polygon. Small polygons have few
-	// crossings, but seldom none.
-	insidePenalty = 4
-	// The longest steps in the two planes, the share of steps in the wide one, and
-	// the logarithm of the ratio of the longest step to the shortest.
-	wideStep, thinStep, wideShare, decay = 0.4, 1, 0.3, 4
+	// The temperatures, in ridges: at the start of a new polytope, the most at the
+	// start of an old one, and at the end.
+	fromScratch, reheat, cold = 0.3, 0.45, 0.2
+	// round is the number of steps between two normalisations.
+	round = 200
+	// The shares of the steps that slide a vertex and that fold a base. The others lift a vertex.
+	slideShare, foldShare = 0.3, 0.3
+	// The longest slide and fold, as multiples of the longest lift.
+	slideLength, foldLength = 0.7, 0.5
+	// decay is the logarithm of the ratio of the longest step to the shortest.
+	decay = 2.5
+	// leastEar keeps a polygon from degenerating, so that floats can still build its
+	// prismatoid.
+	leastEar = 1e-4
 )
 
 // Play implements [hopper.Move].
@@ -60,101 +66,113 @@ func (m Torus) Play(t *hopper.Turn) {
 	if !t.Fresh {
 		hot = cold * math.Pow(reheat/cold, t.Random.Float64())
 	}
-	steps := cmp.Or(m.Steps, 400_000)
-	energy, solved := l.energy()
-	best, lowest := l.copyVertices(nil), energy
+	steps := cmp.Or(m.Steps, 40_000)
+	best := &limit{}
+	best.set(l)
 	var temperature float64
 	step := 0
-	for ; step < steps && !solved; step++ {
-		if step%1024 == 0 {
+	for ; step < steps && l.ridges > 0; step++ {
+		if step%round == 0 {
 			if t.Over() {
 				break
 			}
+			if l.ridges == best.ridges {
+				best.set(l)
+			}
+			l.update()
 			temperature = hot * math.Pow(cold/hot, float64(step)/float64(steps))
 		}
-		base := t.Random.IntN(2)
-		k := t.Random.IntN(len(l.bases[base].vertices))
-		was := l.bases[base].vertices[k]
-		if l.change(base, k, t.Random) {
-			next, none := l.energy()
-			if next <= energy || next < energy+temperature*t.Random.ExpFloat64() {
-				energy, solved = next, none
-				if energy < lowest || solved || energy == lowest && step%64 == 0 {
-					best, lowest = l.copyVertices(best), energy
-				}
-				continue
-			}
+		l.step(l.ridges+int(temperature*t.Random.ExpFloat64()), t.Random)
+		if l.ridges < best.ridges {
+			best.set(l)
 		}
-		l.undo()
-		l.bases[base].vertices[k] = was
 	}
 	t.Count(step)
-	n := len(l.bases[0].vertices)
-	l.bases[0].vertices, l.bases[1].vertices = best[:n], best[n:]
-	if l.update() {
-		l.thicken(t)
-	}
+	best.update()
+	best.thicken(t)
 }
 
-func (l *limit) copyVertices(dst []thinVertex) []thinVertex {
-	return append(append(dst[:0], l.bases[0].vertices...), l.bases[1].vertices...)
+func (l *limit) set(from *limit) {
+	l.bases[0].set(&from.bases[0])
+	l.bases[1].set(&from.bases[1])
+	l.ridges = from.ridges
 }
 
-func (l *limit) energy() (energy float64, solved bool) {
-	ridges, _ := crossings(&l.bases[0], &l.bases[1])
-	inside := len(l.bases[0].vertices) - l.bases[0].sides() + len(l.bases[1].vertices) - l.bases[1].sides()
-	return float64(ridges) + insidePenalty*float64(inside), ridges == 0
-}
-
-func (l *limit) update() bool {
-	if !l.bases[0].findPolygon() || !l.bases[1].findPolygon() {
-		return false
-	}
-	l.updateApexes(0)
-	l.updateApexes(1)
-	return true
-}
-
-func (l *limit) updateApexes(base int) {
-	d := &l.bases[base]
-	for i := range d.sides() {
-		d.findApexes(i, l.bases[1-base].normals, &l.slopes)
-	}
-}
-
-// change moves a vertex at random, in its wide or its thin plane. It reports
-// false if the vertex goes out of bounds.
-func (l *limit) change(base, k int, random *rand.Rand) bool {
-	for i := range l.bases {
-		d, s := &l.bases[i], &l.saved[i]
-		s.corners, s.normals = append(s.corners[:0], d.corners...), append(s.normals[:0], d.normals...)
-		s.changes = append(s.changes[:0], d.changes...)
-	}
-	d := &l.bases[base]
-	s := &d.vertices[k]
-	length := math.Exp(-decay * random.Float64())
-	a, b := length*random.NormFloat64(), length*random.NormFloat64()
-	if random.Float64() < wideShare {
-		s.x, s.y = s.x+a*wideStep, s.y+b*wideStep
-		if s.x*s.x+s.y*s.y > wideBound || !d.findPolygon() {
-			return false
+// update normalises the vertices, and finds all the rest from them.
+func (l *limit) update() {
+	l.normalise()
+	for base := range l.bases {
+		own, other := &l.bases[base], &l.bases[1-base]
+		own.findNormals()
+		for j := range other.sides() {
+			other.findChanges(j, own.normals, &l.slopes)
 		}
-		l.updateApexes(0)
-		l.updateApexes(1)
-		return true
 	}
-	s.u, s.v = s.u+a*thinStep, s.v+b*thinStep
-	if s.u*s.u+s.v*s.v > thinBound {
-		return false
-	}
-	l.updateApexes(base)
-	return true
+	l.ridges, _ = crossings(&l.bases[0], &l.bases[1])
 }
 
-func (l *limit) undo() {
-	for i := range l.bases {
-		vertices := l.bases[i].vertices
-		l.bases[i], l.saved[i] = l.saved[i], l.bases[i]
-		l.bases[i].vertices = vertices
+// step changes one base at random, unless that leaves more ridges than are allowed.
+func (l *limit) step(allowed int, random *rand.Rand) {
+	base := random.IntN(2)
+	own, other := &l.trial[base], &l.bases[1-base]
+	own.set(&l.bases[base])
+	k, length := random.IntN(own.sides()), math.Exp(-decay*random.Float64())
+	a, b := length*random.NormFloat64(), length*random.NormFloat64()
+	kind := random.Float64()
+	switch {
+	case kind < slideShare:
+		if !own.slide(k, slideLength*a, slideLength*b) {
+			return
+		}
+		// Two normals have turned, which the other base's apexes depend on.
+		other = &l.trial[1-base]
+		other.set(&l.bases[1-base])
+		for j := range other.sides() {
+			other.findChanges(j, own.normals, &l.slopes)
+		}
+	case kind < slideShare+foldShare:
+		own.fold(k, 2+random.IntN(own.sides()-3), foldLength*a, foldLength*b)
+	default:
+		own.vertices[k][thinU] += a
+		own.vertices[k][thinV] += b
+	}
+
+	// The sides at vertex k come first, since they are the likeliest to end the count early.
+	near, ridges := l.sides[:own.sides()], 0
+	other.nearByNormal(near)
+	for n := range own.sides() {
+		i := own.wrap(k - 1 + n)
+		own.findChanges(i, other.normals, &l.slopes)
+		ridges += bits.OnesCount64(own.near(i, other.sides()) & near[i])
+		if ridges > allowed {
+			return
+		}
+	}
+	l.bases[base], *own = *own, l.bases[base]
+	l.bases[1-base], *other = *other, l.bases[1-base]
+	l.ridges = ridges
+}
+
+// slide moves vertex k by the given multiples of the edges to its two neighbours, in all four
+// coordinates. Such steps shrink with the edges, so they serve a polygon whose sides differ
+// a hundredfold in length, as those of the smallest prismatoids do. It reports false if an
+// ear becomes too small.
+func (d *thinBase) slide(k int, back, forth float64) bool {
+	previous, s, next := d.vertex(k-1), d.vertex(k), d.vertex(k+1)
+	for axis, x := range s {
+		s[axis] += back*(previous[axis]-x) + forth*(next[axis]-x)
+	}
+	d.findNormals()
+	return min(d.ear(k-1), d.ear(k), d.ear(k+1)) >= leastEar
+}
+
+// fold bends the base along the diagonal from vertex k to vertex k+span. The vertices between
+// them move in the thin plane by (u, v) times their distance from it.
+func (d *thinBase) fold(k, span int, u, v float64) {
+	for i := k + 1; i < k+span; i++ {
+		s := d.vertex(i)
+		distance := leftOf(d.vertex(k), s, d.vertex(k+span))
+		s[thinU] += u * distance
+		s[thinV] += v * distance
 	}
 }
