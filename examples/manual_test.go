@@ -45,7 +45,7 @@ go() {
 	case "$line" in
 	"swarm serve"*) "$program" "${@:3}" -listen "$ADDRESS" ;;
 	"swarm work"*) "$program" "${@:3}" -url "$ADDRESS" ;;
-	*"-max-h11 15"* | *" -sample "* | "monotone -facets 10"* | "hirsch -vertices 24"* | \
+	*"-max-h11 15"* | *" -sample "* | "monotone -facets 10"* | "hirsch -vertices 20"* | \
 		"dstep "* | "cypaper "* | "retrain "* | *" F-1-train.csv")
 		GOMAXPROCS=1 timeout -s INT 2 "$program" "${@:3}" || [ $? = 124 ]
 		cp v06.gz high.txt.gz ;; # however far a sample came
@@ -67,7 +67,7 @@ cp v05.gz v26.gz; cp v05.gz ks15.txt.gz; cp v06.gz high.txt.gz
 facets -store a.db -csv census.csv v05.gz
 facets -store b.db v06.gz
 { echo x,y; for x in {1..40}; do echo $x,$((3 * x + 1)); done; } | tee train.csv test.csv > new.csv
-cp "$FINDS/prismatoid-24.ext" p24.ext; cp "$FINDS/monotone-10-5.ext" path.ext
+cp "$FINDS/prismatoid-20.ext" p20.ext; cp "$FINDS/monotone-10-5.ext" path.ext
 dstep -steps 1 -out spindle.ine
 `
 

@@ -37,7 +37,7 @@ type Entry struct {
 	// Failures counts the turns on it, and on its equals before it, since the
 	// last improvement. The repository sets it.
 	Failures int `json:"failures"`
-	// Enough says that it has the goal's value, and only too many vertices.
+	// Enough says that it has the goal's value, in a search that then sheds vertices.
 	Enough bool `json:"enough,omitempty"`
 	// Given marks a start from the user, which is never replaced or evicted.
 	Given bool `json:"given,omitempty"`

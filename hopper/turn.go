@@ -154,10 +154,10 @@ func (t *Turn) randomStart() [][]float64 {
 	return points
 }
 
-// enough reports whether the turn's polytope has the goal's value, and must still lose vertices.
+// enough reports whether the search sheds vertices, and the turn's polytope has the goal's value.
 func (t *Turn) enough() bool {
 	goal := t.ledger.goal
-	if !t.flexible || goal.Vertices == 0 || t.shape.NumVertices() <= goal.Vertices {
+	if !t.flexible || goal.Vertices == 0 {
 		return false
 	}
 	verdict := t.game.Propose(&t.shape)
@@ -169,7 +169,7 @@ func (t *Turn) enough() bool {
 // move can seldom repair more.
 func (t *Turn) room() int {
 	if t.enough() {
-		return t.shape.NumVertices() - 1
+		return max(t.shape.NumVertices()-1, t.ledger.goal.Vertices)
 	}
 	return t.ledger.maxVertices()
 }

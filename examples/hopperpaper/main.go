@@ -16,7 +16,7 @@ func main() {
 			"from random starts, writes them as one HTML page, and prints the main results.")
 	out := app.Flags.String("out", "hopperpaper.html", "the page to write")
 	full := app.Flags.Bool("full", false,
-		"give each search an hour instead of a minute, go for 23 vertices and f(11,5) = 56, and sample 100 prismatoids")
+		"give each search an hour instead of a minute, go for 20 vertices and f(11,5) = 56, and sample 100 prismatoids")
 	app.Run(func(ctx context.Context) error {
 		if len(app.Args) > 0 {
 			return cli.UsageError("this program reads no file; name its page with -out")

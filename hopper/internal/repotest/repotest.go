@@ -60,7 +60,7 @@ func entries(t *testing.T, game hopper.Game, r hopper.Repository) {
 	}
 	assert.Nil(t, take(0))
 	one := hopper.Work{Turns: 1}
-	first := &hopper.Entry{ID: 1, Points: game.Start(random), Scores: []float64{1, 1}, Origin: "first"}
+	first := &hopper.Entry{ID: 1, Points: game.Start(random), Scores: []float64{1, 1}, Origin: "first", Enough: true}
 	require.NoError(t, r.Put(t.Context(), hopper.Report{Child: first, Work: one}))
 	assert.Equal(t, first, take(1))
 	require.NoError(t, r.Put(t.Context(), hopper.Report{Parent: 1, Work: one}))

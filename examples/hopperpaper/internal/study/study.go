@@ -28,7 +28,7 @@ type Budget struct {
 // The two budgets.
 var (
 	Short = Budget{Limit: time.Minute, Vertices: 24, Sample: 10, Family: 3}
-	Full  = Budget{Limit: time.Hour, Vertices: 23, Open: true, Sample: 100, Family: 4}
+	Full  = Budget{Limit: time.Hour, Vertices: 20, Open: true, Sample: 100, Family: 4}
 )
 
 // Options adjusts a run.
