@@ -172,7 +172,7 @@ func (b *bench) workers(ctx context.Context) error {
 		return err
 	}
 	for _, job := range [][]string{{"polytope", "-only", "normal_form", b.v26()}, {"count", "-fine", files[0]},
-		{"hirsch", "-goal", "7", "-turns", "32"}} {
+		{"hirsch", "-goal", "7", "-turns", "128"}} {
 		on := func(cores string) command { return b.ours(cores, job[0], job[1:]...) }
 		seconds, outputs, err := b.race(ctx, 5, on("0"), on("0,1"))
 		if err != nil {

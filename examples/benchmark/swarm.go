@@ -109,7 +109,7 @@ func (b *bench) swarm(ctx context.Context) error {
 	return nil
 }
 
-// The crowd's size, and what a turn or a task takes on a real core.
+// The crowd's size, and how long its workers sleep in place of a turn or a task.
 const (
 	crowdSize = 200
 	turnTime  = 400 * time.Millisecond
