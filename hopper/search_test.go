@@ -166,6 +166,42 @@ type sizes struct{ seen *[]int }
 
 func (m sizes) Play(t *hopper.Turn) { *m.seen = append(*m.seen, t.Shape().NumVertices()) }
 
+// shedder is a move that sheds the first vertex, and notes the polytopes that it is then given.
+type shedder struct{ shed, given *[][][]float64 }
+
+func (m shedder) Play(t *hopper.Turn) { *m.given = append(*m.given, t.Shape().Points()) }
+
+func (m shedder) Shed(t *hopper.Turn) {
+	var s hopper.Shape
+	if !s.Build(t.Shape().Points()[1:], false) {
+		return
+	}
+	if score, ok := t.Score(&s); ok {
+		t.Keep(&s, score)
+		*m.shed = append(*m.shed, s.Points())
+	}
+}
+
+func TestAShedderChoosesTheVertexOnlyWhenThereIsOneToShed(t *testing.T) {
+	game, err := games.Width(20, 4)
+	require.NoError(t, err)
+	start := hopper.Start{Points: game.Start(rand.New(rand.NewPCG(1, 1)))}
+	play := func(value int) (shed, given [][][]float64) {
+		game.Moves = []hopper.Move{shedder{&shed, &given}}
+		_, err := hopper.Search(t.Context(), game, &hopper.Options{
+			Goal: hopper.Goal{Value: value, Vertices: 10}, Flexible: true, Turns: 4, Workers: 1,
+			Starts: []hopper.Start{start},
+		})
+		require.NoError(t, err)
+		require.Len(t, given, 4)
+		return shed, given
+	}
+	shed, given := play(2)
+	assert.Equal(t, given, shed)
+	shed, _ = play(5) // no 4-prismatoid is so wide
+	assert.Empty(t, shed)
+}
+
 func TestAPolytopeWithTheValueLosesOneVertexHoweverFarBehind(t *testing.T) {
 	game, err := games.Width(20, 4)
 	require.NoError(t, err)

@@ -17,6 +17,15 @@ type Move interface {
 	Play(t *Turn)
 }
 
+// A Shedder is a [Move] with its own way to remove a vertex from a polytope that has the
+// goal's value. A search uses the first among the game's moves.
+type Shedder interface {
+	Move
+	// Shed may pass Turn.Keep a polytope with one vertex fewer, which a move then
+	// repairs. If it does not, the search chooses a vertex to delete.
+	Shed(t *Turn)
+}
+
 // A Turn is one agent's spell of work on one polytope under one fitness function.
 type Turn struct {
 	// Random is the source of all the turn's choices.
@@ -164,19 +173,26 @@ func (t *Turn) enough() bool {
 	return goal.enough(verdict) && !verdict.Trivial
 }
 
-// room returns the most vertices that the turn's polytope may keep. One that has the
+// shed deletes the vertices that the turn's polytope has too many. One that has the
 // goal's value loses a single vertex, however far ahead the best find is, because a
 // move can seldom repair more.
-func (t *Turn) room() int {
-	if t.enough() {
-		return max(t.shape.NumVertices()-1, t.ledger.goal.Vertices)
+func (t *Turn) shed() bool {
+	if !t.enough() {
+		return t.deleteDownTo(t.ledger.maxVertices())
 	}
-	return t.ledger.maxVertices()
+	room := max(t.shape.NumVertices()-1, t.ledger.goal.Vertices)
+	for _, move := range t.game.Moves {
+		if shedder, ok := move.(Shedder); ok && t.shape.NumVertices() > room {
+			shedder.Shed(t)
+			break
+		}
+	}
+	return t.deleteDownTo(room)
 }
 
-// shed deletes vertices until there are at most room, each time the least
+// deleteDownTo deletes vertices until there are at most room, each time the least
 // harmful of a few.
-func (t *Turn) shed(room int) bool {
+func (t *Turn) deleteDownTo(room int) bool {
 	const choices = 4
 	for t.shape.NumVertices() > room {
 		var deletion Deletion
@@ -202,7 +218,7 @@ func (t *Turn) play(parent *Entry) (report Report, err error) {
 	changed := parent == nil
 	if parent != nil {
 		report.Parent, t.origin = parent.ID, parent.Origin
-		changed = !t.load(parent.Points) || t.flexible && !t.shed(t.room())
+		changed = !t.load(parent.Points) || t.flexible && !t.shed()
 	}
 	if changed {
 		t.start()

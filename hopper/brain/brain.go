@@ -43,7 +43,7 @@ func New(opts *Options) (*Brain, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Training.check(); err != nil {
+	if err := s.check(); err != nil {
 		return nil, err
 	}
 	random := rand.New(rand.NewPCG(s.Seed, 0))

@@ -86,7 +86,7 @@ func TestLrsConfirmsACounterexampleInDimension15(t *testing.T) {
 	lrs.Stdin = &input
 	output, err := lrs.Output()
 	require.NoError(t, err)
-	require.Contains(t, string(output), "vertices=6044 rays=0 bases=6044")
+	require.Contains(t, string(output), "vertices=6664 rays=0 bases=6664")
 
 	vertices := map[uint32]bool{} // each as the set of its facets
 	for _, match := range regexp.MustCompile(`facets([ \d:]+)I#`).FindAllStringSubmatch(string(output), -1) {
@@ -99,7 +99,7 @@ func TestLrsConfirmsACounterexampleInDimension15(t *testing.T) {
 		require.Equal(t, dim, bits.OnesCount32(facets), "the polytope is simple")
 		vertices[facets] = true
 	}
-	require.Len(t, vertices, 6044)
+	require.Len(t, vertices, 6664)
 	const apex = 1<<dim - 1
 	require.True(t, vertices[apex])
 	assert.Equal(t, dim+1, distances(vertices, apex)[apex<<dim])

@@ -24,16 +24,22 @@ func (l *limit) cool(steps int, random *rand.Rand) {
 	}
 }
 
-// The exact hull of a very thin prismatoid knows nothing of the limit.
+// thin returns a very thin prismatoid, whose exact hull knows nothing of the limit.
+func (l *limit) thin(t *testing.T) *prismatoid.Prismatoid {
+	game := must(Width(24, 5))
+	p, err := game.Polytope(t.Context(), l.points(1e-12))
+	require.NoError(t, err)
+	q, err := prismatoid.New(p)
+	require.NoError(t, err)
+	return q
+}
+
 func TestTheLimitCountsThePathsOfAThinPrismatoid(t *testing.T) {
-	game, random, counts := must(Width(24, 5)), rand.New(rand.NewPCG(4, 1)), map[int]bool{}
+	random, counts := rand.New(rand.NewPCG(4, 1)), map[int]bool{}
 	for i := range 12 {
 		l := randomLimit(t, 14+i, random)
 		l.cool(100*i, random)
-		p, err := game.Polytope(t.Context(), l.points(1e-12))
-		require.NoError(t, err)
-		q, err := prismatoid.New(p)
-		require.NoError(t, err)
+		q := l.thin(t)
 		_, paths := crossings(&l.bases[0], &l.bases[1])
 		require.Equal(t, 5, q.Width())
 		assert.EqualValues(t, paths, q.Defect().Int64())
@@ -70,6 +76,34 @@ func TestAThickenedLimitReadsBackTheSame(t *testing.T) {
 		require.True(t, s.Build(l.points(0.01), false))
 		require.True(t, again.read(s))
 		assert.Equal(t, l.ridges, again.ridges)
+	}
+}
+
+func TestAWalkKeepsTheWidthAndADeletionIsCountedRight(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 1))
+	l := randomLimit(t, 28, random)
+	for step := 0; l.ridges > 0; step++ {
+		require.Less(t, step, 200_000)
+		if step%round == 0 {
+			l.update()
+		}
+		l.step(l.ridges+int(fromScratch*random.ExpFloat64()), random)
+	}
+	for range 3 {
+		before := l.points(1)
+		l.walk(random)
+		assert.NotEqual(t, before, l.points(1))
+		assert.Equal(t, 6, l.thin(t).Width())
+
+		smaller := l.withoutAVertex()
+		_, paths := crossings(&smaller.bases[0], &smaller.bases[1])
+		assert.Len(t, smaller.points(1), 27)
+		q := smaller.thin(t)
+		if paths == 0 {
+			assert.Equal(t, 6, q.Width())
+		} else {
+			assert.EqualValues(t, paths, q.Defect().Int64())
+		}
 	}
 }
 
