@@ -180,9 +180,12 @@ func (t *Turn) shed() bool {
 	if !t.enough() {
 		return t.deleteDownTo(t.ledger.maxVertices())
 	}
-	room := max(t.shape.NumVertices()-1, t.ledger.goal.Vertices)
+	room := t.shape.NumVertices() - 1
+	if room < t.ledger.goal.Vertices {
+		return true
+	}
 	for _, move := range t.game.Moves {
-		if shedder, ok := move.(Shedder); ok && t.shape.NumVertices() > room {
+		if shedder, ok := move.(Shedder); ok {
 			shedder.Shed(t)
 			break
 		}

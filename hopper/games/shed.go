@@ -46,7 +46,7 @@ func (l *limit) walk(random *rand.Rand) {
 		if step%round == 0 {
 			l.update()
 		}
-		l.step(l.ridges+int(walkTemperature*random.ExpFloat64()), random)
+		l.stepAt(walkTemperature, random)
 		if l.ridges == 0 {
 			last.set(l)
 		}

@@ -82,7 +82,7 @@ func (m Torus) Play(t *hopper.Turn) {
 			l.update()
 			temperature = hot * math.Pow(cold/hot, float64(step)/float64(steps))
 		}
-		l.step(l.ridges+int(temperature*t.Random.ExpFloat64()), t.Random)
+		l.stepAt(temperature, t.Random)
 		if l.ridges < best.ridges {
 			best.set(l)
 		}
@@ -103,12 +103,23 @@ func (l *limit) update() {
 	l.normalise()
 	for base := range l.bases {
 		own, other := &l.bases[base], &l.bases[1-base]
-		own.findNormals()
-		for j := range other.sides() {
-			other.findChanges(j, own.normals, &l.slopes)
-		}
+		l.turnNormals(own, other)
 	}
 	l.ridges, _ = crossings(&l.bases[0], &l.bases[1])
+}
+
+// turnNormals finds the normals of a polygon that has moved, and the other base's
+// changes, which depend on them.
+func (l *limit) turnNormals(own, other *thinBase) {
+	own.findNormals()
+	for j := range other.sides() {
+		other.findChanges(j, own.normals, &l.slopes)
+	}
+}
+
+// stepAt takes a step by Metropolis's rule at the given temperature.
+func (l *limit) stepAt(temperature float64, random *rand.Rand) {
+	l.step(l.ridges+int(temperature*random.ExpFloat64()), random)
 }
 
 // step changes one base at random, unless that leaves more ridges than are allowed.
@@ -124,12 +135,9 @@ func (l *limit) step(allowed int, random *rand.Rand) {
 		if !own.slide(k, slideLength*a, slideLength*b) {
 			return
 		}
-		// Two normals have turned, which the other base's apexes depend on.
 		other = &l.trial[1-base]
 		other.set(&l.bases[1-base])
-		for j := range other.sides() {
-			other.findChanges(j, own.normals, &l.slopes)
-		}
+		l.turnNormals(own, other)
 	case kind < slideShare+foldShare:
 		own.fold(k, 2+random.IntN(own.sides()-3), foldLength*a, foldLength*b)
 	default:
@@ -162,7 +170,6 @@ func (d *thinBase) slide(k int, back, forth float64) bool {
 	for axis, x := range s {
 		s[axis] += back*(previous[axis]-x) + forth*(next[axis]-x)
 	}
-	d.findNormals()
 	return min(d.ear(k-1), d.ear(k), d.ear(k+1)) >= leastEar
 }
 

@@ -87,7 +87,7 @@ func TestAWalkKeepsTheWidthAndADeletionIsCountedRight(t *testing.T) {
 		if step%round == 0 {
 			l.update()
 		}
-		l.step(l.ridges+int(fromScratch*random.ExpFloat64()), random)
+		l.stepAt(fromScratch, random)
 	}
 	for range 3 {
 		before := l.points(1)
